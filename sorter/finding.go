@@ -1,0 +1,106 @@
+package sorter
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Severity ranks findings as TFLint does.
+type Severity int
+
+// The severities, lowest first.
+const (
+	Notice Severity = iota
+	Warning
+	Error
+)
+
+var severityNames = []string{"notice", "warning", "error"}
+
+func (s Severity) String() string { return severityNames[s] }
+
+// ParseSeverity is the inverse of Severity.String.
+func ParseSeverity(name string) (Severity, error) {
+	if i := slices.Index(severityNames, name); i >= 0 {
+		return Severity(i), nil
+	}
+	return 0, fmt.Errorf("unknown severity %q: use %s", name, strings.Join(severityNames, ", "))
+}
+
+// Position is a place in a file. Line and Column start at 1 and Column counts graphemes.
+// Byte starts at 0 and counts a byte order mark.
+type Position struct{ Line, Column, Byte int }
+
+// Location is a stretch of a file, which is named by its absolute path.
+type Location struct {
+	File       string
+	Start, End Position
+}
+
+// Grade says what it takes to fix a finding.
+type Grade string
+
+// The grades of a fix.
+const (
+	// Safe fixes are applied by a plain Fix.
+	Safe Grade = "safe"
+	// Unsafe fixes move disruptive blocks, and need Options.Unsafe.
+	Unsafe Grade = "unsafe"
+	// Interface fixes change a module's variables or their callers, and need Options.Inputs.
+	Interface Grade = "interface"
+	// Declined findings have no fix.
+	Declined Grade = "declined"
+)
+
+// Finding is one block that loses its order, or one argument whose order is discarded.
+type Finding struct {
+	Rule     string
+	Severity Severity
+	// Message states the problem and Advice the way out: a command, or why there is no fix and what
+	// to do by hand. Both quote users' files, so hosts escape them.
+	Message, Advice string
+	// Location is the block's for_each argument, or the caller's argument.
+	Location Location
+	// Origin is where the order was lost, and OriginNote a few words on what happens there.
+	Origin     Location
+	OriginNote string
+	// Resource is the address of what holds the block, and Block the dotted path to it.
+	Resource, Block string
+	Grade           Grade
+	// Reason says why the fix is Declined.
+	Reason string
+
+	preview func() []Change
+}
+
+// Preview returns what the fix of this finding alone would change, or nothing if it has no fix
+// under the options that found it. Unsafe fixes are included.
+func (f Finding) Preview() []Change {
+	if f.preview == nil {
+		return nil
+	}
+	return f.preview()
+}
+
+// Problem is a file or module that could not be checked. Start.Line is 0 if no line is to blame.
+type Problem struct {
+	Location Location
+	Message  string
+}
+
+// Change is the old and the new text of one file.
+type Change struct {
+	File          string
+	Before, After []byte
+}
+
+// InterfaceChange is a variable that a fix added or retyped.
+type InterfaceChange struct {
+	// Module is the module's folder, and Input the input's address, such as var.rules[*].ports.
+	Module, Input string
+	// Mode is OrderInputs if an order list was added, and ListInputs if the type changed.
+	Mode InputMode
+	// Callers are the module calls, tfvars files and tests that were updated.
+	Callers []Location
+}

@@ -1,0 +1,64 @@
+package sorter
+
+// InputMode says how map and set variables are fixed.
+type InputMode string
+
+// The input modes.
+const (
+	// KeepInputs leaves the interfaces of modules alone.
+	KeepInputs InputMode = ""
+	// OrderInputs adds an optional order list next to the input.
+	OrderInputs InputMode = "order"
+	// ListInputs turns the input into a list.
+	ListInputs InputMode = "list"
+)
+
+// Options say what to check and how to fix it.
+type Options struct {
+	// Paths are folders, searched recursively, and files, which stand for their module.
+	// Fixes change only the files named, and the files under the folders named.
+	Paths []string
+	// Shallow reports on the modules in Paths alone, not on those in their subfolders.
+	Shallow bool
+	// WriteRoot, if set, replaces Paths as the folder under which fixes may write.
+	WriteRoot string
+	// Buffers holds unsaved text by absolute path. It wins over the disk.
+	Buffers map[string][]byte
+
+	// ConfigFile is the TFLint configuration. By default each module uses the nearest .tflint.hcl.
+	ConfigFile string
+	// Config, if set, is used instead of any file.
+	Config *Config
+	// Schemas are files of `terraform providers schema -json` output.
+	Schemas []string
+
+	Inputs InputMode
+	// Unsafe also applies the fixes of disruptive blocks.
+	Unsafe bool
+	// KeepOrder writes the order that is planned today, so that no plan changes.
+	KeepOrder bool
+	// SingleFile applies only fixes that edit one file of the modules in Paths.
+	SingleFile bool
+
+	// Progress, if set, is called after each module, never concurrently.
+	Progress func(done, total int)
+}
+
+// Result is the outcome of a run. Nothing has been written: see Write.
+type Result struct {
+	// Findings are sorted by file and position. After a fix they are those that remain, located in
+	// the new text.
+	Findings []Finding
+	// Fixed are the findings that Changes resolve, located in the old text.
+	Fixed      []Finding
+	Changes    []Change
+	Interfaces []InterfaceChange
+	Problems   []Problem
+	// Modules counts the modules checked.
+	Modules int
+
+	text func(file string) []byte
+}
+
+// Text returns the text of a file as Findings and Problems locate it, or nil if it is unreadable.
+func (r *Result) Text(file string) []byte { return r.text(file) }
