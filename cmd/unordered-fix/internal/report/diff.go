@@ -1,0 +1,66 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"tflint-ruleset-unordered/sorter"
+)
+
+// Diff prints changes as a unified diff for `git apply` or `patch -p1`. It is exact, except on a
+// terminal, where it is escaped and coloured.
+func (p *Printer) Diff(changes []sorter.Change) error {
+	for _, change := range changes {
+		// Neither program patches through a symbolic link.
+		name := p.path(change.File)
+		dir, dirErr := filepath.EvalSymlinks(p.dir)
+		if target, err := filepath.EvalSymlinks(change.File); err == nil && dirErr == nil {
+			name = relative(dir, target)
+		}
+		diff := udiff.Unified(diffLabel("a/"+name), diffLabel("b/"+name), string(change.Before), string(change.After))
+		if p.terminal {
+			p.showDiff(diff)
+		} else {
+			p.printf("%s", diff)
+		}
+	}
+	return p.out.Flush()
+}
+
+func (p *Printer) showDiff(diff string) {
+	styles := map[byte]style{'-': red, '+': green, '@': cyan}
+	headers := 2
+	for line := range strings.Lines(diff) {
+		shown := Escape(strings.TrimRight(line, "\r\n"))
+		if headers > 0 {
+			headers--
+			shown = p.paint(bold, shown)
+		} else if s, ok := styles[line[0]]; ok {
+			shown = p.paint(s, shown)
+		}
+		p.printf("%s\n", shown)
+	}
+}
+
+// diffLabel writes a file name as git does: quoted if it holds special characters, and ended by a
+// tab if it holds a space.
+func diffLabel(name string) string {
+	if Escape(name) == name && !strings.ContainsAny(name, "\"\\\t") {
+		if strings.Contains(name, " ") {
+			return name + "\t"
+		}
+		return name
+	}
+	var quoted strings.Builder
+	for _, b := range []byte(name) {
+		if b < ' ' || b > '~' || b == '"' || b == '\\' {
+			fmt.Fprintf(&quoted, `\%03o`, b)
+		} else {
+			quoted.WriteByte(b)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}

@@ -1,0 +1,97 @@
+package report
+
+import "tflint-ruleset-unordered/sorter"
+
+type jsonReport struct {
+	Findings   []jsonFinding   `json:"findings"`
+	Fixed      []jsonFinding   `json:"fixed,omitempty"`
+	Interfaces []jsonInterface `json:"interfaces,omitempty"`
+	Errors     []jsonNote      `json:"errors,omitempty"`
+}
+
+type jsonFinding struct {
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	Advice   string `json:"advice"`
+	jsonLocation
+	Origin   jsonNote `json:"origin,omitzero"`
+	Resource string   `json:"resource"`
+	Block    string   `json:"block"`
+	Fix      jsonFix  `json:"fix"`
+}
+
+type jsonPosition struct {
+	Line   int `json:"line,omitzero"`
+	Column int `json:"column,omitzero"`
+}
+
+type jsonLocation struct {
+	File string `json:"file,omitzero"`
+	jsonPosition
+	End jsonPosition `json:"end,omitzero"`
+}
+
+type jsonNote struct {
+	Message string `json:"message"`
+	jsonLocation
+}
+
+type jsonFix struct {
+	Grade  sorter.Grade `json:"grade"`
+	Reason string       `json:"reason,omitzero"`
+}
+
+type jsonInterface struct {
+	Module  string           `json:"module"`
+	Input   string           `json:"input"`
+	Mode    sorter.InputMode `json:"mode"`
+	Callers []jsonLocation   `json:"callers"`
+}
+
+func (p *Printer) jsonReport(result *sorter.Result) jsonReport {
+	return jsonReport{
+		Findings: convert(result.Findings, p.jsonFinding),
+		Fixed:    convert(result.Fixed, p.jsonFinding),
+		Interfaces: convert(result.Interfaces, func(c sorter.InterfaceChange) jsonInterface {
+			return jsonInterface{p.path(c.Module), c.Input, c.Mode, convert(c.Callers, p.jsonLocation)}
+		}),
+		Errors: convert(result.Problems, func(problem sorter.Problem) jsonNote {
+			return jsonNote{problem.Message, p.jsonLocation(problem.Location)}
+		}),
+	}
+}
+
+func (p *Printer) jsonFinding(f sorter.Finding) jsonFinding {
+	finding := jsonFinding{
+		Rule:         f.Rule,
+		Severity:     f.Severity.String(),
+		Message:      f.Message,
+		Advice:       f.Advice,
+		jsonLocation: p.jsonLocation(f.Location),
+		Resource:     f.Resource,
+		Block:        f.Block,
+		Fix:          jsonFix{f.Grade, f.Reason},
+	}
+	if hasOrigin(f) {
+		finding.Origin = jsonNote{originNote(f), p.jsonLocation(f.Origin)}
+	}
+	return finding
+}
+
+func (p *Printer) jsonLocation(at sorter.Location) jsonLocation {
+	return jsonLocation{
+		File:         p.path(at.File),
+		jsonPosition: jsonPosition{at.Start.Line, at.Start.Column},
+		End:          jsonPosition{at.End.Line, at.End.Column},
+	}
+}
+
+// convert maps a slice. The result is never nil, so that it encodes as a list.
+func convert[From, To any](items []From, f func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = f(item)
+	}
+	return converted
+}

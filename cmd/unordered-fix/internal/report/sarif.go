@@ -1,0 +1,119 @@
+package report
+
+import (
+	"net/url"
+
+	"tflint-ruleset-unordered/cmd/unordered-fix/internal/span"
+	"tflint-ruleset-unordered/sorter"
+)
+
+var sarifLevels = map[sorter.Severity]string{sorter.Notice: "note", sorter.Warning: "warning", sorter.Error: "error"}
+
+// sarifBuilder locates results in files, indexing each file once.
+type sarifBuilder struct {
+	printer *Printer
+	source  Source
+	indexes map[string]span.Index
+}
+
+func (p *Printer) newSARIFBuilder(source Source) sarifBuilder {
+	return sarifBuilder{p, source, map[string]span.Index{}}
+}
+
+func (p *Printer) sarifReport(result *sorter.Result, source Source) sarifLog {
+	b := p.newSARIFBuilder(source)
+	return b.log(sorter.Rules(), convert(result.Findings, b.result), result.Problems)
+}
+
+func (b sarifBuilder) log(rules []sorter.Rule, results []sarifResult, problems []sorter.Problem) sarifLog {
+	notifications := convert(problems, func(problem sorter.Problem) sarifNotification {
+		return sarifNotification{sarifLevels[sorter.Error], sarifText(problem.Message), b.locations(problem.Location)}
+	})
+	return sarifLog{
+		Schema:  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+		Version: "2.1.0",
+		Runs: []sarifRun{{
+			Tool:        sarifTool{sarifDriver{"unordered-fix", sorter.Version, convert(rules, newSARIFRule)}},
+			ColumnKind:  "utf16CodeUnits",
+			Invocations: []sarifInvocation{{len(problems) == 0, notifications}},
+			Results:     results,
+		}},
+	}
+}
+
+func newSARIFRule(rule sorter.Rule) sarifRule {
+	return sarifRule{
+		ID:                   rule.Name,
+		ShortDescription:     sarifText(rule.Summary),
+		FullDescription:      sarifText(rule.Help),
+		Help:                 sarifText(rule.Help),
+		HelpURI:              rule.Link(),
+		DefaultConfiguration: sarifConfiguration{sarifLevels[rule.Severity]},
+	}
+}
+
+func (b sarifBuilder) result(f sorter.Finding) sarifResult {
+	result := sarifResult{
+		RuleID:    f.Rule,
+		Level:     sarifLevels[f.Severity],
+		Message:   sarifText(f.Message, f.Advice),
+		Locations: b.locations(f.Location),
+	}
+	if hasOrigin(f) {
+		result.RelatedLocations = []sarifLocation{{ID: 1, PhysicalLocation: b.locate(f.Origin), Message: sarifText(originNote(f))}}
+	}
+	if changes := f.Preview(); len(changes) > 0 {
+		description := "Give the blocks an order"
+		if f.Grade == sorter.Unsafe {
+			description += " (unsafe: moving them is disruptive)"
+		}
+		result.Fixes = []sarifFix{b.fix(description, changes)}
+	}
+	return result
+}
+
+func (b sarifBuilder) fix(description string, changes []sorter.Change) sarifFix {
+	return sarifFix{sarifText(description), convert(changes, func(change sorter.Change) sarifChange {
+		edits := span.NewIndex(change.Before, false).Edits(change.After)
+		return sarifChange{b.artifact(change.File), convert(edits, func(edit span.Edit) sarifReplacement {
+			return sarifReplacement{newSARIFRegion(edit.Range), sarifContent{edit.Text}}
+		})}
+	})}
+}
+
+func (b sarifBuilder) locations(at sorter.Location) []sarifLocation {
+	if at.File == "" {
+		return nil
+	}
+	return []sarifLocation{{PhysicalLocation: b.locate(at)}}
+}
+
+func (b sarifBuilder) locate(at sorter.Location) sarifPhysicalLocation {
+	location := sarifPhysicalLocation{ArtifactLocation: b.artifact(at.File)}
+	if at.Start.Line == 0 {
+		return location
+	}
+	index, ok := b.indexes[at.File]
+	if !ok {
+		index = span.NewIndex(b.source(at.File), false)
+		b.indexes[at.File] = index
+	}
+	location.Region = newSARIFRegion(index.Range(at.Start.Byte, at.End.Byte))
+	if location.Region.StartLine != at.Start.Line { // The text is not at hand.
+		location.Region = sarifRegion{StartLine: at.Start.Line}
+	}
+	return location
+}
+
+func (b sarifBuilder) artifact(file string) sarifArtifact {
+	return sarifArtifact{(&url.URL{Path: b.printer.path(file)}).String()}
+}
+
+func newSARIFRegion(r span.Range) sarifRegion {
+	return sarifRegion{r.Start.Line + 1, r.Start.Column + 1, r.End.Line + 1, r.End.Column + 1}
+}
+
+// sarifText returns a message that shows lines as they are.
+func sarifText(lines ...string) sarifMessage {
+	return sarifMessage{sarifMarkup.Replace(escapeLines(lines))}
+}

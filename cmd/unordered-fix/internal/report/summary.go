@@ -1,0 +1,101 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"tflint-ruleset-unordered/sorter"
+)
+
+// Outcome says what a run did with a result's changes.
+type Outcome struct {
+	// Preview is set if they were shown, not written.
+	Preview bool
+	// Ignores is set if they annotate findings instead of fixing them.
+	Ignores bool
+	// KeepOrder is set if they leave every plan as it is.
+	KeepOrder bool
+}
+
+// Summary prints what the changes mean for the user, and ends with a one-line count.
+func (p *Printer) Summary(result *sorter.Result, outcome Outcome) error {
+	if !outcome.Preview && len(result.Changes) > 0 {
+		for _, change := range result.Interfaces {
+			p.interfaceChange(change)
+		}
+		if !outcome.Ignores && !outcome.KeepOrder {
+			p.printf("The next plan may show these blocks moving: read it before you apply.\n")
+		}
+	}
+	p.printf("%s\n", p.paint(bold, tally(result, outcome)))
+	return p.out.Flush()
+}
+
+func (p *Printer) interfaceChange(change sorter.InterfaceChange) {
+	what, others := "has an optional order list", "Other callers plan as before."
+	if change.Mode == sorter.ListInputs {
+		what, others = "is now a list", "Any other caller must pass a list."
+	}
+	module := "the module in " + Escape(p.path(change.Module))
+	if change.Module == p.dir {
+		module = "this module"
+	}
+	p.printf("The interface of %s changed: %s %s.\n", module, Escape(change.Input), what)
+	for _, caller := range change.Callers {
+		p.printf("  Updated %s.\n", p.place(caller))
+	}
+	if len(change.Callers) == 0 {
+		p.printf("  No caller was updated.\n")
+	}
+	p.printf("  %s\n\n", others)
+}
+
+func tally(result *sorter.Result, outcome Outcome) string {
+	line := fmt.Sprintf("%s in %s", countFindings(result.Findings), count(result.Modules, "module"))
+	if len(result.Changes) > 0 {
+		verb, wouldVerb, left := "Fixed", "Would fix", "left"
+		if outcome.Ignores {
+			verb, wouldVerb = "Annotated", "Would annotate"
+		}
+		if outcome.Preview {
+			verb, left = wouldVerb, "would be left"
+		}
+		line = fmt.Sprintf("%s %s in %s; %s %s", verb, count(len(result.Fixed), "finding"),
+			count(len(result.Changes), "file"), countFindings(result.Findings), left)
+	}
+	if n := countGrade(result.Findings, sorter.Safe); n > 0 && len(result.Changes) == 0 {
+		line += fmt.Sprintf("; %d fixable with -w", n)
+	}
+	if n := len(result.Problems); n > 0 {
+		line += "; " + count(n, "problem") + " kept files from being checked"
+	}
+	return strings.ToUpper(line[:1]) + line[1:] + "."
+}
+
+// countFindings returns "3 findings (2 warnings, 1 notice)".
+func countFindings(findings []sorter.Finding) string {
+	if len(findings) == 0 {
+		return "no findings"
+	}
+	var totals [sorter.Error + 1]int
+	for _, f := range findings {
+		totals[f.Severity]++
+	}
+	var parts []string
+	for severity := sorter.Error; severity >= sorter.Notice; severity-- {
+		if totals[severity] > 0 {
+			parts = append(parts, count(totals[severity], severity.String()))
+		}
+	}
+	return fmt.Sprintf("%s (%s)", count(len(findings), "finding"), strings.Join(parts, ", "))
+}
+
+func countGrade(findings []sorter.Finding, grade sorter.Grade) int {
+	n := 0
+	for _, f := range findings {
+		if f.Grade == grade {
+			n++
+		}
+	}
+	return n
+}

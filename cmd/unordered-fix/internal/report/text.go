@@ -1,0 +1,100 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"tflint-ruleset-unordered/cmd/unordered-fix/internal/span"
+	"tflint-ruleset-unordered/sorter"
+)
+
+// excerptReach is how many bytes of a line are shown on each side of a location's start.
+// Generated JSON can be one line of megabytes.
+const excerptReach = 160
+
+func (p *Printer) textReport(result *sorter.Result, source Source) {
+	for _, f := range result.Findings {
+		p.textFinding(f, source)
+	}
+	p.textProblems(result.Problems, source)
+}
+
+// Problems prints the files that could not be checked, as text.
+func (p *Printer) Problems(problems []sorter.Problem, source Source) error {
+	p.textProblems(problems, source)
+	return p.out.Flush()
+}
+
+func (p *Printer) textProblems(problems []sorter.Problem, source Source) {
+	for _, problem := range problems {
+		p.printf("%s %s\n\n", p.severityLabel(sorter.Error), Escape(problem.Message))
+		if problem.Location.File != "" {
+			p.printf("  on %s\n%s\n", p.place(problem.Location), p.excerpt(problem.Location, source))
+		}
+	}
+}
+
+func (p *Printer) textFinding(f sorter.Finding, source Source) {
+	p.printf("%s %s (%s)\n\n", p.severityLabel(f.Severity), p.paint(bold, Escape(f.Message)), f.Rule)
+	within := ""
+	if f.Resource != "" {
+		within = ", in " + Escape(f.Resource)
+	}
+	p.printf("  on %s%s:\n%s\n", p.place(f.Location), within, p.excerpt(f.Location, source))
+	if hasOrigin(f) && (f.Origin.File != f.Location.File || f.Origin.Start.Line != f.Location.Start.Line) {
+		p.printf("  on %s, %s:\n%s\n", p.place(f.Origin), Escape(originNote(f)), p.excerpt(f.Origin, source))
+	}
+	if f.Advice != "" {
+		p.printf("%s\n\n", Escape(f.Advice))
+	}
+}
+
+func (p *Printer) severityLabel(severity sorter.Severity) string {
+	colors := map[sorter.Severity]style{sorter.Notice: cyan, sorter.Warning: yellow, sorter.Error: red}
+	name := severity.String()
+	return p.paint(bold+";"+colors[severity], strings.ToUpper(name[:1])+name[1:]+":")
+}
+
+// place returns "main.tf line 3", escaped.
+func (p *Printer) place(at sorter.Location) string {
+	if at.Start.Line == 0 {
+		return Escape(p.path(at.File))
+	}
+	return fmt.Sprintf("%s line %d", Escape(p.path(at.File)), at.Start.Line)
+}
+
+// excerpt returns the first line of a location, numbered and underlined as Terraform shows it, or
+// nothing if there is no such line.
+func (p *Printer) excerpt(at sorter.Location, source Source) string {
+	if at.Start.Line == 0 {
+		return ""
+	}
+	text := source(at.File)
+	if len(text) == 0 || at.Start.Byte > len(text) {
+		return ""
+	}
+	before := text[bytes.LastIndexByte(text[:at.Start.Byte], '\n')+1 : at.Start.Byte]
+	rest, _, _ := bytes.Cut(text[at.Start.Byte:], []byte("\n"))
+	rest = bytes.TrimSuffix(rest, []byte("\r"))
+
+	var lead, trail string
+	if cut := len(before) - excerptReach; cut > 0 {
+		before, lead = before[runeStart(before, cut):], "..."
+	}
+	if len(rest) > excerptReach {
+		rest, trail = rest[:runeStart(rest, excerptReach)], "..."
+	}
+	marked := min(max(at.End.Byte-at.Start.Byte, 0), len(rest))
+	show := func(part []byte) string { return Escape(strings.TrimPrefix(string(part), span.BOM)) }
+	return fmt.Sprintf("%4d: %s%s%s%s%s\n",
+		at.Start.Line, lead, show(before), p.paint(underline, show(rest[:marked])), show(rest[marked:]), trail)
+}
+
+func runeStart(text []byte, i int) int {
+	for i > 0 && !utf8.RuneStart(text[i]) {
+		i--
+	}
+	return i
+}
