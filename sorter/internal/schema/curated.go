@@ -1,0 +1,82 @@
+package schema
+
+// curatedWeights ranks the blocks whose order matters more, or less, than usual. The first row that
+// matches wins.
+var curatedWeights = []Row{
+	{"google_compute_{instance,instance_from_template}.network_interface", Disruptive, nicSlots},
+	{"google_compute_{instance,instance_from_template}.{attached_disk,scratch_disk}", Disruptive, diskSlots},
+	{"google_compute_{,region_}instance_template.{disk,network_interface}", Disruptive, "moving one replaces the template"},
+	{"google_workbench_instance.gce_setup.network_interfaces", Disruptive, nicSlots},
+	{"google_container_cluster.node_pool", Disruptive, "moving one replaces the cluster"},
+	{"google_container_{cluster,node_pool}.**.additional_{node,pod}_network_configs", Disruptive, "moving one replaces the node pool"},
+	{"google_secret_manager_secret.replication.user_managed.replicas", Disruptive, "moving one replaces the secret and drops its versions"},
+	{"aws_launch_template.{block_device_mappings,network_interfaces}", Disruptive, "moving one makes a new template version, which can roll the instances"},
+	{"azurerm_network_interface.ip_configuration", Disruptive, "the first configuration is the primary one, and addresses move with their position"},
+	{"azurerm_*virtual_machine_scale_set.network_interface{,.ip_configuration}", Disruptive, nicSlots},
+	{"azurerm_*virtual_machine_scale_set.data_disk", Disruptive, diskSlots},
+	{"azurerm_virtual_machine.storage_data_disk", Disruptive, diskSlots},
+	{"azurerm_{lb,application_gateway}.frontend_ip_configuration", Disruptive, addressSlots},
+	{"azurerm_{firewall,private_endpoint,virtual_network_gateway}.ip_configuration", Disruptive, addressSlots},
+	{"azurerm_private_link_service.nat_ip_configuration", Disruptive, addressSlots},
+	{"azurerm_container_group.{container,init_container}", Disruptive, "moving one replaces the container group"},
+	{"openstack_compute_instance_v2.{network,block_device}", Disruptive, "moving one replaces the instance"},
+
+	{"aws_cloudfront_distribution.ordered_cache_behavior", Significant, "the first matching behaviour wins"},
+	{"aws_cloudfront_distribution.origin_group.member", Significant, "the first member is the primary origin"},
+	{"aws_ecs_service.ordered_placement_strategy", Significant, "strategies apply in sequence"},
+	{"aws_autoscaling_group.mixed_instances_policy.launch_template.override", Significant, "earlier instance types are preferred"},
+	{"aws_glue_catalog_table.{partition_keys,storage_descriptor.columns,storage_descriptor.sort_columns}", Significant, columnOrder},
+	{"aws_s3tables_table.metadata.iceberg.schema.field", Significant, columnOrder},
+	{"aws_keyspaces_table.schema_definition.{partition_key,clustering_key}", Significant, indexOrder},
+	{"aws_networkfirewall_rule_group.rule_group.rules_source.stateful_rule", Significant, "under strict order the first matching rule wins"},
+	{"aws_s3_bucket_website_configuration.routing_rule", Significant, firstRule},
+	{"aws_amplify_app.custom_rule", Significant, firstRule},
+	{"aws_codepipeline.stage", Significant, stageOrder},
+	{"aws_emr_cluster.{step,bootstrap_action}", Significant, stepOrder},
+	{"aws_imagebuilder_{image,container}_recipe.component", Significant, "components run in sequence"},
+	{"azurerm_firewall_policy_rule_collection_group.*_rule_collection.rule", Significant, firstRule},
+	{"azurerm_firewall_*_rule_collection.rule", Significant, firstRule},
+	{"azurerm_application_gateway.url_path_map.path_rule", Significant, firstRule},
+	{"azurerm_cosmosdb_sql_container.indexing_policy.composite_index.index", Significant, indexOrder},
+	{"cloudinit_config.part", Significant, "parts are merged and run in sequence"},
+	{"google_compute_{,region_}url_map.path_matcher.route_rules", Significant, "rules must be listed by rising priority, and the first match wins"},
+	{"google_clouddeploy_delivery_pipeline.serial_pipeline.stages", Significant, stageOrder},
+	{"google_clouddeploy_delivery_pipeline.**.phase_configs", Significant, "phases run in sequence"},
+	{"google_cloudbuild_trigger.build.step", Significant, stepOrder},
+	{"google_dataproc_cluster.cluster_config.initialization_action", Significant, stepOrder},
+	{"google_bigquery_routine.arguments", Significant, "arguments are passed by position"},
+	{"google_firestore_index.fields", Significant, indexOrder},
+	{"google_container_{cluster,node_pool}.**.registry_hosts.hosts", Significant, "mirrors are tried in sequence"},
+	{"kubernetes_*.**.init_container", Significant, "init containers run in sequence"},
+
+	{"aws_iam_policy_document.statement", Harmless, "statements apply whatever their order"},
+	{"google_iam_deny_policy.rules", Harmless, "rules apply whatever their order"},
+	{"aws_*.**.{tag,tags,tag_specifications}", Harmless, "tags apply whatever their order"},
+	{"google_compute_*.**.{src,target}_secure_tags", Harmless, "tags apply whatever their order"},
+}
+
+const (
+	nicSlots     = "interfaces are attached by position, so moving one rewires or replaces the machine"
+	diskSlots    = "disks are matched by position, so moving one detaches or replaces it"
+	addressSlots = "configurations are matched by position, so moving one reassigns addresses or replaces the resource"
+	columnOrder  = "columns are read by position"
+	indexOrder   = "the order of the fields defines the index"
+	firstRule    = "the first matching rule wins"
+	stageOrder   = "stages run in sequence"
+	stepOrder    = "steps run in sequence"
+)
+
+// curatedNestings corrects the blocks whose schema misleads.
+var curatedNestings = []struct {
+	pattern        string
+	schema, actual Nesting
+	reason         string
+}{
+	{"aws_s3_bucket_lifecycle_configuration.rule.*.**", List, One, oneObject},
+	{"azurerm_container_app.template.container.{liveness,readiness,startup}_probe", List, One, oneObject},
+	{"google_compute_*.scheduling.local_ssd_recovery_timeout", List, One, oneObject},
+	{"google_container_cluster.addons_config.ray_operator_config", List, One, oneObject},
+	{"helm_{release,template}.{set,set_sensitive}", Unknown, Set, "these are blocks only up to version 2 of the provider, which stores a set"},
+}
+
+const oneObject = "the API takes a single object"

@@ -1,0 +1,33 @@
+package schema
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+var patternSyntax = regexp.MustCompile(`^(\*\*|[\w*{},-]+(\.[\w*{},-]+)+)$`)
+
+func checkPattern(pattern string) error {
+	if !patternSyntax.MatchString(pattern) || !doublestar.ValidatePattern(pattern) {
+		return fmt.Errorf("bad block pattern %q: write TYPE.BLOCK, such as \"aws_lb_listener_rule.action\", "+
+			"with * inside a name and ** for any blocks between", pattern)
+	}
+	for _, kind := range kindNames {
+		if strings.HasPrefix(pattern, kind+".") {
+			return fmt.Errorf("bad block pattern %q: start with the type, without %q", pattern, kind+".")
+		}
+	}
+	return nil
+}
+
+// matchName spells a target for matches. Patterns are file globs with dots for slashes.
+func matchName(target Target) string {
+	return target.Type + "/" + strings.Join(target.Path, "/")
+}
+
+func matches(pattern, name string) bool {
+	return doublestar.MatchUnvalidated(strings.ReplaceAll(pattern, ".", "/"), name)
+}
