@@ -1,0 +1,60 @@
+# build, test, demo and install need only Go. The other targets install their programs from
+# conda-forge into TOOLS.
+TOOLS ?= .tools
+override TOOLS := $(if $(filter /%,$(TOOLS)),,$(CURDIR)/)$(TOOLS)
+TFLINT_PLUGIN_DIR ?= $(HOME)/.tflint.d/plugins
+TAGS := e2e,schemagen
+
+TERRAFORM := terraform=1.15.5
+PROVIDERS := aws=6.46.0 azuread=3.8.0 azurerm=4.74.0 cloudinit=2.4.0 google=7.33.0 helm=3.1.2 \
+	kubernetes=3.1.0 oci=8.3.0 openstack=1.31.0 tls=4.3.0
+
+PACKAGES_e2e := $(TERRAFORM) opentofu=1.11.5 tflint=0.62.1 pre-commit=4.7.0 nvim=0.12.2 goreleaser=2.11.2 \
+	$(addprefix terraform-provider-,$(filter google=%,$(PROVIDERS)))
+PACKAGES_lint := golangci-lint=2.12.2
+PACKAGES_schema := $(TERRAFORM) $(addprefix terraform-provider-,$(PROVIDERS))
+
+# $(call with,SET) prefixes a command that runs the programs of PACKAGES_SET.
+with = PATH="$(TOOLS)/$1/bin:$$PATH" TF_CLI_CONFIG_FILE="$(TOOLS)/$1/terraformrc" CHECKPOINT_DISABLE=1
+
+.PHONY: build test demo install e2e lint schema tools
+
+build:
+	go build -o bin/ . ./cmd/unordered-fix
+
+test:
+	go test ./...
+
+# Exit status 1 only says that there are findings.
+demo: build
+	bin/unordered-fix docs/example || [ $$? -eq 1 ]
+	bin/unordered-fix -d docs/example || [ $$? -eq 1 ]
+
+install:
+	go build -o "$(TFLINT_PLUGIN_DIR)/" .
+	go install ./cmd/unordered-fix
+
+e2e: tools-e2e
+	$(call with,e2e) go test -tags e2e -count=1 -timeout 60m ./sorter/e2e/...
+
+lint: tools-lint
+	go vet -tags $(TAGS) ./...
+	"$(TOOLS)/lint/bin/golangci-lint" run ./...
+
+schema: tools-schema
+	$(call with,schema) go run -tags schemagen ./sorter/internal/schema/generate \
+		sorter/internal/schema/nesting.txt $(foreach p,$(PROVIDERS),$(firstword $(subst =, ,$p)))
+
+tools: tools-e2e tools-lint
+
+# The list of packages is saved last, so that an interrupted or outdated install is redone.
+tools-%:
+	@set -e; prefix="$(TOOLS)/$*"; \
+	if echo "$(PACKAGES_$*)" | cmp -s - "$$prefix/packages"; then exit; fi; \
+	if ! command -v micromamba >/dev/null; then \
+		echo "micromamba is not on PATH: install it, to get $(PACKAGES_$*) from conda-forge" >&2; exit 1; \
+	fi; \
+	echo "Installing $(PACKAGES_$*) into $$prefix"; \
+	micromamba create --yes --quiet --prefix "$$prefix" --override-channels --channel conda-forge $(PACKAGES_$*); \
+	printf 'provider_installation {\n  filesystem_mirror { path = "%s" }\n}\n' "$$prefix/plugins" >"$$prefix/terraformrc"; \
+	echo "$(PACKAGES_$*)" >"$$prefix/packages"
