@@ -2,8 +2,8 @@ package law
 
 import (
 	"crypto"
-	_ "crypto/md5"  //nolint:gosec // Terraform has md5().
-	_ "crypto/sha1" //nolint:gosec // Terraform has sha1().
+	_ "crypto/md5"
+	_ "crypto/sha1"
 	_ "crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"

@@ -1,0 +1,149 @@
+package sample
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/law"
+)
+
+const (
+	stepBlock   = "build.step"
+	volumeBlock = "build.step.volumes"
+)
+
+// resources declares the resource with the dynamic block, and all that feeds it.
+func (g *generator) resources() Module {
+	m := Module{Block: stepBlock, resource: "google_cloudbuild_trigger.ci"}
+	var settings, pipelines, stages *carrier
+	outer := pick(g, "step", "stage", "k", "item")
+	if g.oneIn(8) {
+		settings = g.carrier("var.settings")
+	}
+	if g.oneIn(8) {
+		pipelines = g.carrier("each.value")
+	}
+	if g.oneIn(4) {
+		stages, m.Block = g.carrier(outer+".value"), volumeBlock
+	}
+	f := g.unordered()
+
+	var repeat, stagesExpr string
+	var defaulted [3]bool
+	if settings != nil {
+		defaulted[0] = g.placeObject(settings, "settings")
+	}
+	if pipelines != nil {
+		repeat, defaulted[1] = g.placeMany(pipelines, "pipelines", mapShape)
+		repeat, m.resource = "for_each = "+repeat+"\n\n", m.resource+"["+strconv.Quote(worlds[0])+"]"
+	}
+	if stages != nil {
+		stagesExpr, defaulted[2] = g.placeMany(stages, "stages", pick(g, listShape, listShape, listShape, mapShape))
+	}
+	m.ambiguous = f.ambiguous || defaulted != [3]bool{}
+
+	// A second resource sometimes reads the same feed in its own way.
+	for _, name := range []string{"ci", "nightly"}[:pick(g, 1, 1, 1, 1, 1, 1, 1, 2)] {
+		var block string
+		var written law.Order
+		if stages == nil {
+			block, written = g.step(f)
+		} else {
+			block, written = g.volumes(f)
+			block = dynamic("step", stagesExpr, outer, "name = "+outer+".value.label\n"+block)
+		}
+		if name == "ci" {
+			m.written = written
+		}
+		g.declare(fmt.Sprintf("resource \"google_cloudbuild_trigger\" %q {\n%spubsub_config {\ntopic = \"builds\"\n}\nbuild {\nstep {\nname = \"checkout\"\n}\n%s%s}\n}",
+			name, repeat, g.comment("# ", "\n"), block))
+	}
+	return m
+}
+
+func dynamic(blockType, forEach, iterator, content string) string {
+	if iterator != blockType {
+		forEach += "\niterator = " + iterator
+	}
+	return fmt.Sprintf("dynamic %q {\nfor_each = %s\ncontent {\n%s}\n}\n", blockType, forEach, content)
+}
+
+func (g *generator) volumes(f feed) (string, law.Order) {
+	it := pick(g, "volumes", "volumes", "v", "item")
+	name, written := g.label(f, it)
+	content := fmt.Sprintf("name = %s\npath = %s\n", name, g.text(f, it))
+	return dynamic("volumes", f.expr+g.comment(" # ", ""), it, content), written
+}
+
+func (g *generator) step(f feed) (string, law.Order) {
+	it := pick(g, "step", "step", "step", "step", "s", "k", "item", "key")
+	name, written := g.label(f, it)
+	content := "name = " + name + g.comment(" # ", "") + "\n"
+	for _, argument := range []string{"script", "dir"} {
+		if g.oneIn(2) {
+			content += argument + " = " + g.text(f, it) + "\n"
+		}
+	}
+	if g.oneIn(8) {
+		content += fmt.Sprintf("allow_failure = %s.%s == %s\n", it, g.side(f), pick(g, `"80"`, "80", `"0"`, "0"))
+	}
+	if g.oneIn(8) {
+		// The variable of the `for` may hide the iterator, or be a name that a fix would like to use.
+		v := pick(g, it, "k", "x", "v")
+		content += fmt.Sprintf("args = [for %s in [%s.%s] : jsonencode([%[1]s, %[4]s])]\n", v, it, g.side(f), map[bool]string{true: "0", false: it + "." + g.side(f)}[v == it])
+	}
+	if g.oneIn(8) {
+		inner := pick(g, it, "volumes", "k")
+		forEach := fmt.Sprintf(pick(g, `[jsonencode(%s.%s), "/out"]`, `toset(["out", jsonencode(%s.%s)])`), it, g.side(f))
+		g.losesLocally = g.losesLocally || strings.HasPrefix(forEach, "toset")
+		nested := fmt.Sprintf("name = \"v${%s.key}\"\npath = jsonencode(%s.%s)\n", inner, it, g.side(f))
+		content += dynamic("volumes", forEach, inner, nested)
+	}
+	return dynamic("step", f.expr+g.comment(" # ", ""), it, content), written
+}
+
+// side chooses key or value. A list's key is a position, which no fix can keep, so it is rare.
+func (g *generator) side(f feed) string {
+	if f.of == instances || g.oneIn(2) && (f.shape != listShape || g.oneIn(8)) {
+		return "key"
+	}
+	return "value"
+}
+
+// label returns an expression that names each block, and those names in written order.
+func (g *generator) label(f feed, it string) (string, law.Order) {
+	side := "value"
+	if f.of == groups || f.shape != listShape && !g.oneIn(4) {
+		side = "key"
+	}
+	expr, byKey := it+"."+side, f.shape == mapShape && side == "key"
+	if !byKey {
+		expr += map[element]string{records: ".name", instances: ".input"}[f.of]
+	}
+	written := make(law.Order, len(f.items))
+	for i, entry := range f.items {
+		written[i] = strconv.Quote(map[bool]string{true: entry.key, false: entry.label}[byKey])
+	}
+	return expr, written
+}
+
+// text returns a string that reads the iterator, most often so that types show.
+func (g *generator) text(f feed, it string) string {
+	side := it + "." + g.side(f)
+	uses := []string{"jsonencode(" + side + ")", "jsonencode({ at = " + side + " })"}
+	if f.of == records {
+		uses = append(uses, it+".value.port", "jsonencode("+it+".value.port)", "coalesce(try("+it+`.value.dir, null), "none")`, "jsonencode(lookup("+it+`.value, "dir", 1))`)
+	}
+	if f.shape == mapShape {
+		uses = append(uses, `"id-${`+it+`.key}"`,
+			strings.ReplaceAll("<<-EOT\n  echo ${IT.key} $${IT.key} > IT.key\n  %{if IT.key == \"80\"~}\n  exit 0\n  %{endif~}\nEOT", "IT", it))
+		if isReference(f.expr) && !strings.Contains(f.expr, " ") {
+			uses = append(uses, fmt.Sprintf("index(keys(%s), %s.key)", f.expr, it), fmt.Sprintf("jsonencode(%s[%s.key])", f.expr, it))
+		}
+	}
+	if f.shape != listShape && f.of != instances && g.oneIn(8) {
+		return fmt.Sprintf(pick(g, "jsonencode(%s)", `jsonencode(%s["key"])`, "jsonencode(%s.*.key)", `jsonencode(lookup(%s, "value"))`), it)
+	}
+	return pick(g, uses...)
+}
