@@ -122,11 +122,11 @@ var indexFunc = untyped(
 		return cty.NilVal, errors.New("item not found")
 	})
 
-var oneFunc = untyped([]function.Parameter{{Type: cty.DynamicPseudoType}}, nil, func(args []cty.Value) (cty.Value, error) {
+var oneFunc = untyped([]function.Parameter{{Type: cty.DynamicPseudoType, AllowUnknown: true}}, nil, func(args []cty.Value) (cty.Value, error) {
 	switch ty := args[0].Type(); {
 	case !ty.IsListType() && !ty.IsSetType() && !ty.IsTupleType():
 		return cty.NilVal, errors.New("argument must be a list, set or tuple")
-	case !args[0].Length().IsKnown():
+	case !args[0].IsKnown() || !args[0].Length().IsKnown():
 		return cty.DynamicVal, nil
 	case args[0].LengthInt() > 1:
 		return cty.NilVal, errors.New("more than one element")

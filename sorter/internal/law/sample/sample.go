@@ -6,8 +6,10 @@ import (
 	"maps"
 	"math/bits"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"pgregory.net/rapid"
 
@@ -66,6 +68,21 @@ func (m Module) CalledByStranger(files law.Files) law.Files {
 		root[path.Join(library, name)] = text
 	}
 	return root
+}
+
+var firstKey = regexp.MustCompile(`\btest( += |": )`)
+
+// EditedLater returns files in which the callers have renamed a key of their maps, and have left
+// any order list as it was.
+func EditedLater(files law.Files) law.Files {
+	edited := maps.Clone(files)
+	_, rootIsCaller := files[folders[1][0]+"/main.tf"]
+	for name, text := range files {
+		if strings.Contains(name, ".tfvars") || rootIsCaller && name == "main.tf" {
+			edited[name] = firstKey.ReplaceAll(text, []byte("added$1"))
+		}
+	}
+	return edited
 }
 
 // generator collects the parts of one module while its feed is drawn.
