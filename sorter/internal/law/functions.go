@@ -1,13 +1,13 @@
 package law
 
 import (
-	"crypto"
-	_ "crypto/md5"
-	_ "crypto/sha1"
-	_ "crypto/sha256"
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"path"
 	"strings"
 
@@ -50,7 +50,7 @@ var functions = map[string]function.Function{
 	"lookup":          lookupFunc,
 	"lower":           stdlib.LowerFunc,
 	"max":             stdlib.MaxFunc,
-	"md5":             hashFunc(crypto.MD5),
+	"md5":             hashFunc(md5.New),
 	"merge":           stdlib.MergeFunc,
 	"min":             stdlib.MinFunc,
 	"nonsensitive":    unaryFunc(func(v cty.Value) (cty.Value, error) { v, _ = v.Unmark(); return v, nil }),
@@ -66,8 +66,8 @@ var functions = map[string]function.Function{
 	"setproduct":      stdlib.SetProductFunc,
 	"setsubtract":     stdlib.SetSubtractFunc,
 	"setunion":        stdlib.SetUnionFunc,
-	"sha1":            hashFunc(crypto.SHA1),
-	"sha256":          hashFunc(crypto.SHA256),
+	"sha1":            hashFunc(sha1.New),
+	"sha256":          hashFunc(sha256.New),
 	"slice":           stdlib.SliceFunc,
 	"sort":            stdlib.SortFunc,
 	"split":           stdlib.SplitFunc,
@@ -116,11 +116,11 @@ var replaceFunc = overStrings(3, cty.String, func(args []cty.Value) (cty.Value, 
 	return stdlib.Replace(args[0], args[1], args[2])
 })
 
-func hashFunc(algorithm crypto.Hash) function.Function {
+func hashFunc(start func() hash.Hash) function.Function {
 	return stringFunc(func(s string) string {
-		hash := algorithm.New()
-		hash.Write([]byte(s))
-		return hex.EncodeToString(hash.Sum(nil))
+		digest := start()
+		digest.Write([]byte(s))
+		return hex.EncodeToString(digest.Sum(nil))
 	})
 }
 

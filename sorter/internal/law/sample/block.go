@@ -80,18 +80,22 @@ func (g *generator) step(f feed) (string, law.Order) {
 	it := pick(g, "step", "step", "step", "step", "s", "k", "item", "key")
 	name, written := g.label(f, it)
 	content := "name = " + name + g.comment(" # ", "") + "\n"
-	for _, argument := range []string{"script", "dir"} {
-		if g.oneIn(2) {
-			content += argument + " = " + g.text(f, it) + "\n"
-		}
+	if g.oneIn(2) {
+		content += "script = " + g.text(f, it) + "\n"
+	}
+	if g.oneIn(2) {
+		content += "dir = " + g.text(f, it) + "\n"
 	}
 	if g.oneIn(8) {
 		content += fmt.Sprintf("allow_failure = %s.%s == %s\n", it, g.side(f), pick(g, `"80"`, "80", `"0"`, "0"))
 	}
 	if g.oneIn(8) {
 		// The variable of the `for` may hide the iterator, or be a name that a fix would like to use.
-		v := pick(g, it, "k", "x", "v")
-		content += fmt.Sprintf("args = [for %s in [%s.%s] : jsonencode([%[1]s, %[4]s])]\n", v, it, g.side(f), map[bool]string{true: "0", false: it + "." + g.side(f)}[v == it])
+		v, inside := pick(g, it, "k", "x", "v"), it+"."+g.side(f)
+		if v == it {
+			inside = "0"
+		}
+		content += fmt.Sprintf("args = [for %s in [%s.%s] : jsonencode([%[1]s, %[4]s])]\n", v, it, g.side(f), inside)
 	}
 	if g.oneIn(8) {
 		inner := pick(g, it, "volumes", "k")
@@ -123,7 +127,9 @@ func (g *generator) label(f feed, it string) (string, law.Order) {
 	}
 	written := make(law.Order, len(f.items))
 	for i, entry := range f.items {
-		written[i] = strconv.Quote(map[bool]string{true: entry.key, false: entry.label}[byKey])
+		if written[i] = strconv.Quote(entry.label); byKey {
+			written[i] = strconv.Quote(entry.key)
+		}
 	}
 	return expr, written
 }

@@ -25,7 +25,7 @@ type field struct {
 var worlds = []string{"web", "api", "docs"}
 
 func (g *generator) carrier(expr string) *carrier {
-	c := &carrier{expr: expr, typed: !g.oneIn(4) && !g.oneIn(4)}
+	c := &carrier{expr: expr, typed: g.below(8) < 5}
 	g.carriers = append(g.carriers, c)
 	return c
 }

@@ -101,9 +101,15 @@ func (g *generator) conditional(sh shape, w want, depth int) feed {
 	yes, no := g.feed(sh, w, depth), feed{expr: slot{shape: sh}.empty().json(), shape: sh, of: w.of}
 	switch choice := g.below(4); {
 	case choice == 3 && sh == setShape && w.of != records:
-		// The list becomes a set if the other branch is one.
-		no, g.losesLocally = g.source(listShape, w), true
-		no.items, no.shape = distinct(no.items), sh
+		// A list literal becomes a set if the other branch is one.
+		no.items, g.losesLocally = g.items(w.pool, false), true
+		var written literal
+		for i, it := range no.items {
+			var value literal
+			value, no.items[i] = g.write(it, w.of)
+			written.items = append(written.items, value)
+		}
+		no.expr, no.items = g.hcl(written, inModule), distinct(no.items)
 	case choice >= 2:
 		no = g.feed(sh, w, depth)
 	}
@@ -209,11 +215,11 @@ func (g *generator) set(w want, depth int) feed {
 		if w.of == numbers && g.oneIn(2) {
 			w.of = mixed // The two sides then unify to strings.
 		}
-		other, common := operand(w), choice == 7
+		other, function := operand(w), pick(g, "setsubtract", "setintersection")
 		f = f.keep(func(it item) bool {
-			return common == slices.ContainsFunc(other.items, func(o item) bool { return o.label == it.label })
-		})
-		f = f.wrap(map[bool]string{false: "setsubtract(%s, %s)", true: "setintersection(%s, %s)"}[common], other.expr)
+			inBoth := slices.ContainsFunc(other.items, func(o item) bool { return o.label == it.label })
+			return inBoth == (function == "setintersection")
+		}).wrap(function+"(%s, %s)", other.expr)
 	}
 	f.shape, f.items = setShape, distinct(f.items)
 	return f

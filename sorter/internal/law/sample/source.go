@@ -32,7 +32,7 @@ type slot struct {
 	nullable  bool
 	// typ is its type constraint, or "" if it fits none.
 	typ string
-	// first is the value that Module.Written describes, and another draws more.
+	// first is the value that Module.Written is about, and another draws more.
 	first   literal
 	another func() literal
 }
