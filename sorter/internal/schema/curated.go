@@ -51,8 +51,8 @@ var curatedWeights = []Row{
 
 	{"aws_iam_policy_document.statement", Harmless, "statements apply whatever their order"},
 	{"google_iam_deny_policy.rules", Harmless, "rules apply whatever their order"},
-	{"aws_*.**.{tag,tags,tag_specifications}", Harmless, "tags apply whatever their order"},
-	{"google_compute_*.**.{src,target}_secure_tags", Harmless, "tags apply whatever their order"},
+	{"*.**.tag*", Harmless, "tags apply whatever their order"},
+	{"google_compute_*.**.{src,target}_secure_tag*", Harmless, "tags apply whatever their order"},
 }
 
 const (
@@ -66,13 +66,15 @@ const (
 	stepOrder    = "steps run in sequence"
 )
 
-// curatedNestings corrects the blocks whose schema misleads.
+// curatedNestings corrects the blocks whose schema misleads. Lists that `terraform validate` limits
+// to one item need no row: the generator finds them.
 var curatedNestings = []struct {
 	pattern        string
 	schema, actual Nesting
 	reason         string
 }{
-	{"aws_s3_bucket_lifecycle_configuration.rule.*.**", List, One, oneObject},
+	{"aws.{default_tags,ignore_tags}", List, One, "the provider takes one"},
+	{"azurerm.features.**", List, One, "the provider takes one"},
 	{"azurerm_container_app.template.container.{liveness,readiness,startup}_probe", List, One, oneObject},
 	{"google_compute_*.scheduling.local_ssd_recovery_timeout", List, One, oneObject},
 	{"google_container_cluster.addons_config.ray_operator_config", List, One, oneObject},

@@ -53,6 +53,8 @@ func TestEmbeddedTable(t *testing.T) {
 		"aws_wafv2_web_acl.rule.statement.and_statement.statement":           {List, Ordinary},
 		"azuread_application.optional_claims.id_token":                       {List, Ordinary},
 		"azurerm_container_registry.identity":                                {One, Ordinary},
+		"azurerm_container_registry.network_rule_set":                        {One, Ordinary},
+		"provider.aws.default_tags":                                          {One, Ordinary},
 		"azurerm_iothub.route":                                               {List, Ordinary},
 		"azurerm_network_interface.ip_configuration":                         {List, Disruptive},
 		"data.aws_iam_policy_document.statement":                             {List, Harmless},
