@@ -2,7 +2,7 @@
 # conda-forge into TOOLS.
 TOOLS ?= .tools
 override TOOLS := $(if $(filter /%,$(TOOLS)),,$(CURDIR)/)$(TOOLS)
-TFLINT_PLUGIN_DIR ?= $(HOME)/.tflint.d/plugins
+PLUGIN_DIR := $(or $(TFLINT_PLUGIN_DIR),$(HOME)/.tflint.d/plugins)
 TAGS := e2e,schemagen
 
 TERRAFORM := terraform=1.15.5
@@ -31,7 +31,7 @@ demo: build
 	bin/unordered-fix -d docs/example || [ $$? -eq 1 ]
 
 install:
-	go build -o "$(TFLINT_PLUGIN_DIR)/" .
+	go build -o "$(PLUGIN_DIR)/" .
 	go install ./cmd/unordered-fix
 
 e2e: tools-e2e
