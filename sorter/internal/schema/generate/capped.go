@@ -33,6 +33,7 @@ var (
 // for plugin framework resources and for attributes written as blocks. It validates a module that
 // has every list block twice, and reads the complaints.
 func markCapped(dir string, schemas map[string]*tfjson.SchemaBlock, bodies map[string]index.Body) error {
+	// Providers do not look inside a list that is too long, so a type is probed until nothing is new.
 	for pending := bodies; len(pending) > 0; {
 		diags, err := probe(dir, schemas, pending)
 		if err != nil {
@@ -54,13 +55,8 @@ func markCapped(dir string, schemas map[string]*tfjson.SchemaBlock, bodies map[s
 					return fmt.Errorf("%s has no block %s", key, complaint[1])
 				}
 			}
-			if block.Mode != index.List {
-				continue
-			}
-			block.Mode = index.Capped
-			// The SDK does not look inside a list that is too long.
-			if diag.Summary == "Too many list items" {
-				pending[key] = bodies[key]
+			if block.Mode == index.List {
+				block.Mode, pending[key] = index.Capped, bodies[key]
 			}
 		}
 	}
