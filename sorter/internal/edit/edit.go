@@ -1,0 +1,112 @@
+// Package edit changes files by splicing text at byte ranges, so that untouched bytes stay as they
+// are. It wraps and formats what it touched, and checks that the result parses.
+//
+// Files never pass through hclwrite's parser, which drops the key of x[true] and x[null].
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+// Edit replaces a range of a file. Text has \n line endings, and new lines need no indentation.
+type Edit struct {
+	File       *source.File
+	Start, End int
+	Text       string
+}
+
+// ErrOverlap means that two edits want the same bytes.
+var ErrOverlap = errors.New("two edits overlap")
+
+// Apply returns the new state of each edited file, sorted by path. Identical edits count once.
+func Apply(edits []Edit) ([]*source.File, error) {
+	seen := map[Edit]bool{}
+	edits = slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool {
+		repeated := seen[e]
+		seen[e] = true
+		return repeated
+	})
+	slices.SortStableFunc(edits, func(a, b Edit) int {
+		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+	})
+	var files []*source.File
+	for len(edits) > 0 {
+		count := leading(edits, func(e Edit) bool { return e.File.Path == edits[0].File.Path })
+		file, err := applyToFile(edits[0].File, edits[:count])
+		if err != nil {
+			return nil, err
+		}
+		files, edits = append(files, file), edits[count:]
+	}
+	return files, nil
+}
+
+func leading(edits []Edit, pass func(Edit) bool) int {
+	if i := slices.IndexFunc(edits, func(e Edit) bool { return !pass(e) }); i >= 0 {
+		return i
+	}
+	return len(edits)
+}
+
+func applyToFile(file *source.File, edits []Edit) (*source.File, error) {
+	for i := range edits {
+		if i > 0 && edits[i].Start < edits[i-1].End {
+			return nil, ErrOverlap
+		}
+		edits[i].Text = strings.ReplaceAll(edits[i].Text, "\r\n", "\n")
+		edits[i].Text = strings.ReplaceAll(edits[i].Text, "\n", file.Newline())
+	}
+	var laidOut []Edit
+	for _, unit := range units(file) {
+		before := leading(edits, func(e Edit) bool { return e.Start < unit.Start })
+		laidOut, edits = append(laidOut, edits[:before]...), edits[before:]
+		if inside := leading(edits, func(e Edit) bool { return e.End <= unit.End }); inside > 0 {
+			old := file.Text(unit.Start, unit.End)
+			text := layOut(old, Splice(old, unit.Start, edits[:inside]), file.Newline())
+			laidOut, edits = append(laidOut, Edit{file, unit.Start, unit.End, text}), edits[inside:]
+		}
+	}
+	edited := source.NewFile(file.Path, []byte(Splice(string(file.Bytes), 0, append(laidOut, edits...))))
+	if _, err := edited.Items(); err != nil {
+		return nil, fmt.Errorf("the result would not parse: %w", err)
+	}
+	return edited, nil
+}
+
+// Span is a range of bytes.
+type Span struct{ Start, End int }
+
+// units returns the stretches that are formatted independently: each top-level block, or all of a
+// tfvars file, whose entries align with each other.
+func units(file *source.File) (spans []Span) {
+	if file.IsJSON() {
+		return nil
+	}
+	if source.IsVariables(file.Path) {
+		return []Span{{file.LineStart(0), len(file.Bytes)}}
+	}
+	items, _ := file.Items()
+	for _, item := range items {
+		spans = append(spans, Span{item.Start, item.End})
+	}
+	return spans
+}
+
+// Splice applies sorted edits to text, which stands at offset in their file.
+func Splice(text string, offset int, edits []Edit) string {
+	var out strings.Builder
+	done := 0
+	for _, e := range edits {
+		out.WriteString(text[done : e.Start-offset])
+		out.WriteString(e.Text)
+		done = e.End - offset
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}

@@ -1,0 +1,42 @@
+package edit
+
+import (
+	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+// After returns the edit that adds an attribute, an entry or an element behind an existing one: on
+// a line of its own if that ends its line, and else beside it. Commas follow the neighbour's style.
+func After(file *source.File, neighbour Span, text string) Edit {
+	m := locate(file, neighbour, neighbour.Start)
+	switch {
+	case !m.endsLine:
+		return Edit{file, m.core.End, m.core.End, ", " + text}
+	case file.IsJSON():
+		return Edit{file, m.core.End, m.core.End, ",\n" + file.Indent(neighbour.Start) + text}
+	case m.hasComma:
+		text += ","
+	}
+	return Edit{file, m.after.End, m.after.End, "\n" + text}
+}
+
+// Append returns the edits that add text at the end of a block, given by its braces. A block on one
+// line is opened up.
+func Append(file *source.File, braces Span, text string) []Edit {
+	closing := braces.End - 1
+	end := len(strings.TrimRight(file.Text(braces.Start, closing), " \t")) + braces.Start
+	if file.Bytes[end-1] == '\n' {
+		return []Edit{{file, end, end, text + "\n"}}
+	}
+	return []Edit{
+		{file, braces.Start + 1, min(end, skipBlanks(file, braces.Start+1)), "\n"},
+		{file, end, closing, "\n" + text + "\n"},
+	}
+}
+
+// LineAbove returns the edit that puts a line above the one that holds offset, indented like it.
+func LineAbove(file *source.File, offset int, text string) Edit {
+	start := file.LineStart(offset)
+	return Edit{file, start, start, file.Indent(offset) + text + "\n"}
+}

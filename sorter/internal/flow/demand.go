@@ -1,0 +1,85 @@
+package flow
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// Demand is an input whose order decides that of a dynamic block, in its module or in one below.
+type Demand struct {
+	Slot  *Slot
+	Block *module.Block
+	// Listed is set if the slot has an order list that reaches the block.
+	Listed bool
+}
+
+// Demands returns a module's demands by the blocks that pass matters, which must always give the
+// same answer for one block.
+func (a *Analysis) Demands(m *module.Module, matters func(*module.Block) bool) []Demand {
+	demands, ok := a.demands[m]
+	if ok {
+		return demands
+	}
+	a.demands[m] = nil // what a cycle sees
+	for _, block := range m.Dynamics() {
+		if !matters(block) {
+			continue
+		}
+		for _, loss := range a.FeedOrder(block).Lost() {
+			if loss.Slot != nil {
+				demands = append(demands, Demand{loss.Slot, block, loss.Cause == Listed})
+			}
+		}
+	}
+	for _, call := range m.Calls() {
+		if callee := call.Callee(); callee != nil {
+			for _, below := range a.Demands(callee, matters) {
+				demands = append(demands, a.passedUp(call, below)...)
+			}
+		}
+	}
+	a.demands[m] = unique(demands)
+	return a.demands[m]
+}
+
+func (a *Analysis) passedUp(call *module.Block, below Demand) (demands []Demand) {
+	argument := call.Attribute(below.Slot.Variable.Name)
+	if argument == nil {
+		return nil
+	}
+	given := a.In(a.At(argument.Expr, below.Slot.Path))
+	var slots []*Slot
+	for _, loss := range given.Order().Lost() {
+		slots = append(slots, loss.Slot)
+	}
+	for _, shape := range given {
+		slots = append(slots, shape.Slot) // a list, which the callee's type makes a set
+	}
+	for _, slot := range unique(slots) {
+		if slot != nil && slot.Variable.Block.Module == call.Module {
+			demands = append(demands, Demand{slot, below.Block, below.Listed && a.passesOrder(argument, below.Slot, slot)})
+		}
+	}
+	return demands
+}
+
+// passesOrder reports whether a call hands own's order list on to that of below.
+func (a *Analysis) passesOrder(argument *module.Attribute, below, own *Slot) bool {
+	return slices.ContainsFunc(a.OrderListsIn(argument, below), func(cell Cell) bool {
+		return cell.Slot() != nil && cell.Slot() == own.OrderList() ||
+			cell.Expr != nil && a.reads([]*module.Expr{cell.Expr}, own.OrderList())
+	})
+}
+
+// OrderListsIn returns the cells that an argument, or the one beside it, gives to slot's order list.
+func (a *Analysis) OrderListsIn(argument *module.Attribute, slot *Slot) []Cell {
+	name := slot.Name() + OrderSuffix
+	if slot.Parent != nil {
+		return a.At(argument.Expr, append(slices.Clip(slot.Parent.Path), Step{name}))
+	}
+	if beside := argument.Sibling(name); beside != nil {
+		return cellsOf(beside.Expr)
+	}
+	return nil
+}

@@ -1,0 +1,345 @@
+package flow
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// Effect is what a function does to the order of its arguments.
+type Effect int
+
+// The effects.
+const (
+	// Opaque functions are not understood.
+	Opaque Effect = iota
+	// Chooses returns one of its arguments as it is.
+	Chooses
+	// Unifies returns one of its arguments, converted to a type that fits all of them.
+	Unifies
+	// Selects returns one member of its first argument.
+	Selects
+	// Keeps returns a sequence of its first argument's members, in their order.
+	Keeps
+	// Chains returns the members of all its arguments, one after another.
+	Chains
+	// Flattens is Chains at every depth.
+	Flattens
+	// Lists returns the keys or values of a map, sorted by key.
+	Lists
+	// Collects returns a set.
+	Collects
+	// Merges returns one map from several.
+	Merges
+	// Zips returns a map from a list of keys and a list of values.
+	Zips
+	// Sorts returns a list in an order that the caller asks for.
+	Sorts
+	// Splits returns a list in the order of a string.
+	Splits
+	// Decodes returns what a string describes.
+	Decodes
+	// Spells returns a string, Counts a number and Decides a bool.
+	Spells
+	Counts
+	Decides
+)
+
+// Effects is the table of functions. End-to-end tests hold it against Terraform and OpenTofu.
+var Effects = tabulate(map[Effect][]string{
+	Chooses:  {"try", "sensitive", "nonsensitive", "tomap"},
+	Unifies:  {"coalesce", "coalescelist"},
+	Selects:  {"lookup", "element", "one"},
+	Keeps:    {"tolist", "distinct", "compact", "slice", "reverse"},
+	Chains:   {"concat"},
+	Flattens: {"flatten"},
+	Lists:    {"keys", "values"},
+	Collects: {"toset", "setunion", "setintersection", "setsubtract"},
+	Merges:   {"merge"},
+	Zips:     {"zipmap"},
+	Sorts:    {"sort", "range"},
+	Splits:   {"split"},
+	Decodes:  {"yamldecode", "jsondecode", "csvdecode"},
+	Spells: {
+		"tostring", "format", "join", "lower", "upper", "title", "replace", "substr", "trim", "trimspace", "trimprefix",
+		"trimsuffix", "chomp", "basename", "dirname", "jsonencode", "yamlencode", "md5", "sha1", "sha256", "base64encode",
+		"cidrhost", "cidrsubnet", "urlencode",
+	},
+	Counts:  {"tonumber", "length", "index", "parseint", "abs", "ceil", "floor", "min", "max", "sum"},
+	Decides: {"tobool", "contains", "can", "alltrue", "anytrue", "startswith", "endswith"},
+})
+
+func tabulate(names map[Effect][]string) map[string]Effect {
+	effects := map[string]Effect{}
+	for effect, functions := range names {
+		for _, name := range functions {
+			effects[name] = effect
+		}
+	}
+	return effects
+}
+
+func (a *Analysis) call(e *module.Expr) Value {
+	effect := Effects[e.Name]
+	if len(e.Args) == 0 || e.Spread && !slices.Contains([]Effect{Chains, Merges, Collects, Spells, Counts}, effect) {
+		effect = Opaque
+	}
+	switch effect {
+	case Chooses:
+		return a.chosen(e)
+	case Unifies:
+		return slices.DeleteFunc(a.unified(e, a.operands(e)...), func(s *Shape) bool { return s.Kind == module.NullKind })
+	case Selects:
+		return a.selected(e)
+	case Keeps:
+		return Value{a.kept(e)}
+	case Chains:
+		return Value{a.chained(e)}
+	case Flattens:
+		return Value{a.flattened(e)}
+	case Lists:
+		return Value{a.listed(e)}
+	case Collects:
+		return Value{a.collected(e)}
+	case Merges:
+		return Value{a.merged(e)}
+	case Zips:
+		return Value{a.zipped(e)}
+	case Sorts, Splits:
+		member := a.text
+		if e.Name == "range" {
+			member = a.number
+		}
+		return Value{{Kind: module.ListKind, Expr: e, parts: only(member), ordered: &Order{Size: Many, Incidental: effect == Sorts}}}
+	case Decodes:
+		return a.decodedBy(e)
+	case Spells, Counts, Decides:
+		return Value{{Kind: module.StringKind + module.Kind(effect-Spells), Expr: e}}
+	default:
+		return Value{{Expr: e}}
+	}
+}
+
+func only(member *Shape) func(Step) []Cell {
+	return func(Step) []Cell { return []Cell{{Shape: member}} }
+}
+
+func membersOf(operands ...Value) func(Step) []Cell {
+	return func(Step) []Cell { return Value(slices.Concat(operands...)).Parts(Each) }
+}
+
+// operands returns the values of a call's arguments. A spread argument stands twice, for many.
+func (a *Analysis) operands(e *module.Expr) []Value {
+	operands := make([]Value, len(e.Args))
+	for i, arg := range e.Args {
+		operands[i] = a.Of(arg)
+	}
+	if last := len(operands) - 1; e.Spread {
+		operands[last] = a.Elements(operands[last])
+		return append(operands, operands[last])
+	}
+	return operands
+}
+
+// orders returns the order of each operand, and that of the list that a call spreads.
+func (a *Analysis) orders(e *module.Expr, keyed bool) (orders []Order) {
+	for _, operand := range a.operands(e) {
+		orders = append(orders, operand.orderAs(keyed))
+	}
+	if e.Spread {
+		orders = append(orders, a.Of(e.Args[len(e.Args)-1]).Order())
+	}
+	return orders
+}
+
+func (a *Analysis) chosen(e *module.Expr) Value {
+	chosen := unique(slices.Concat(a.operands(e)...))
+	if e.Name == "sensitive" {
+		for i, s := range chosen {
+			chosen[i] = &Shape{Kind: s.Kind, Expr: e, taint: Sensitive, parts: s.Parts, order: s.Order}
+		}
+	}
+	return chosen
+}
+
+func (a *Analysis) selected(e *module.Expr) Value {
+	cells, isLookup := a.Cells(e)
+	switch {
+	case !isLookup:
+		return a.Elements(a.Of(e.Args[0]))
+	case len(e.Args) < 3:
+		return a.In(cells)
+	case a.Of(e.Args[0]).Is(module.MapKind):
+		return a.unified(e, a.In(cells), a.Of(e.Args[2]))
+	}
+	return unique(slices.Concat(a.In(cells), a.Of(e.Args[2])))
+}
+
+func (a *Analysis) kept(e *module.Expr) *Shape {
+	source := a.Of(e.Args[0])
+	kind := module.ListKind
+	if (e.Name == "slice" || e.Name == "reverse") && source.May(module.TupleKind) {
+		kind = module.TupleKind
+	}
+	return &Shape{Kind: kind, Expr: e, parts: membersOf(source), order: func() Order {
+		if order, ok := a.orderListed(e); ok {
+			return order
+		}
+		order := chain(source.Order())
+		if e.Name == "slice" && len(e.Args) == 3 && StepOf(e.Args[2]).Name == "1" {
+			order.Size = min(order.Size, One)
+		}
+		return order
+	}}
+}
+
+func (a *Analysis) chained(e *module.Expr) *Shape {
+	operands := a.operands(e)
+	kind := module.ListKind
+	if slices.ContainsFunc(operands, func(v Value) bool { return !v.Is(module.ListKind) }) {
+		kind = module.TupleKind
+	}
+	return &Shape{Kind: kind, Expr: e, parts: membersOf(operands...), order: func() Order { return chain(a.orders(e, false)...) }}
+}
+
+func (a *Analysis) flattened(e *module.Expr) *Shape {
+	shape := &Shape{Kind: module.TupleKind, Expr: e}
+	shape.parts = func(Step) []Cell {
+		_, leaves := a.nested(e.Args[0])
+		return leaves
+	}
+	shape.order = func() Order {
+		levels, _ := a.nested(e.Args[0])
+		order := Order{Size: One, Incidental: true}
+		for _, level := range levels {
+			o := a.unpacked(level)
+			order.Size = max(order.Size, o.Size)
+			order.Incidental = order.Incidental && (o.Incidental || o.Size < Many)
+			order.Losses = append(order.Losses, o.Lost()...)
+		}
+		order.Losses = unique(order.Losses)
+		return order
+	}
+	return shape
+}
+
+// nested returns the collections at each depth that flatten() opens, and the cells that it keeps.
+func (a *Analysis) nested(e *module.Expr) (levels []Value, leaves []Cell) {
+	seen := map[*Shape]bool{}
+	for level := a.Of(e); len(level) > 0; {
+		levels = append(levels, level)
+		var next Value
+		for _, cell := range level.Parts(Each) {
+			isLeaf := false
+			for _, s := range a.In([]Cell{cell}) {
+				opens := s.Kind.IsSequence() || s.Kind == module.SetKind
+				isLeaf = isLeaf || !opens
+				// What is untyped may be either, but is opened only once: it has no bottom.
+				if (opens || s.Kind == module.AnyKind && !level.May(module.AnyKind)) && !seen[s] {
+					seen[s], next = true, append(next, s)
+				}
+			}
+			if isLeaf {
+				leaves = append(leaves, cell)
+			}
+		}
+		level = next
+	}
+	return levels, unique(leaves)
+}
+
+func (a *Analysis) listed(e *module.Expr) *Shape {
+	source := a.Of(e.Args[0])
+	shape := &Shape{Kind: module.TupleKind, Expr: e, parts: membersOf(source), order: func() Order { return chain(source.KeyedOrder()) }}
+	if source.Is(module.MapKind) {
+		shape.Kind = module.ListKind
+	}
+	if e.Name == "keys" {
+		shape.parts = only(a.text)
+	}
+	return shape
+}
+
+func (a *Analysis) collected(e *module.Expr) *Shape {
+	return &Shape{Kind: module.SetKind, Expr: e, parts: membersOf(a.operands(e)...), order: func() Order {
+		orders := a.orders(e, false)
+		if e.Name != "setunion" {
+			orders = orders[:1]
+		}
+		if e.Name == "toset" && e.Args[0].Op == module.Tuple {
+			return orders[0].sortedBy(e, Literal)
+		}
+		for i, o := range orders {
+			// Even a single member is out of place once it joins others.
+			if o.Size == One && len(orders) > 1 {
+				o.Size = Many
+			}
+			orders[i] = o.sortedBy(e, LostOrder)
+		}
+		if len(orders) == 1 {
+			return orders[0]
+		}
+		return chain(orders...)
+	}}
+}
+
+func (a *Analysis) merged(e *module.Expr) *Shape {
+	operands := a.operands(e)
+	parts := func(step Step) (cells []Cell) {
+		for i, operand := range operands {
+			if !e.Spread && step != Each && e.Args[i].Member(step.Name) != nil {
+				cells = nil
+			}
+			cells = append(cells, operand.Parts(step)...)
+		}
+		return unique(cells)
+	}
+	return &Shape{Kind: module.ObjectKind, Expr: e, parts: parts, order: func() Order {
+		orders := a.orders(e, true)
+		order := chain(orders...)
+		for _, o := range orders {
+			order.Losses = append(order.Losses, o.Losses...)
+		}
+		order.Losses = unique(order.Losses)
+		if slices.ContainsFunc(orders, func(o Order) bool { return o.Incidental && o.Size == Many }) &&
+			!order.Has(Input, NumericKeys, LostOrder) {
+			// Entries added to a map of unknown or deliberate order have no place of their own.
+			return Order{Size: Many, Incidental: true}
+		}
+		return order
+	}}
+}
+
+func (a *Analysis) zipped(e *module.Expr) *Shape {
+	return &Shape{Kind: module.ObjectKind, Expr: e, parts: membersOf(a.Of(e.Args[len(e.Args)-1])), order: func() Order {
+		keys := a.Of(e.Args[0])
+		order := keys.Order()
+		if slices.ContainsFunc(a.Elements(keys), func(s *Shape) bool { return s.Expr != nil && padsNumber(s.Expr) }) {
+			return Order{Size: order.Size, Incidental: true}
+		}
+		if a.Elements(keys).Is(module.NumberKind) {
+			order.Incidental = false
+			return order.sortedBy(e, NumericKeys)
+		}
+		return order.sortedBy(e, LostOrder)
+	}}
+}
+
+func (a *Analysis) decodedBy(e *module.Expr) Value {
+	text := e.Args[0]
+	if cells, ok := a.Cells(text); ok && text.Ref == module.LocalRef {
+		text = cells[0].Expr
+	}
+	if !text.IsCall("file", "templatefile") {
+		return Value{a.external}
+	}
+	if path, ok := module.KeyText(a.Static(text.Args[0], nil)); ok && text.Name == "file" && e.Name != "csvdecode" {
+		if contents := e.Module().Decoded(path, e.Name == "yamldecode"); contents != nil {
+			if a.dependsOnInput(text.Args[0]) {
+				return append(slices.Clip(a.Of(contents)), a.decoded)
+			}
+			return a.Of(contents)
+		}
+	}
+	return Value{a.decoded}
+}

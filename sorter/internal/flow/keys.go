@@ -1,0 +1,88 @@
+package flow
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+var (
+	paddingVerb   = regexp.MustCompile(`%(\[\d+\])?0\d`)
+	leadingNumber = regexp.MustCompile(`^\D*\d+`)
+	// countingName matches the arguments that a list's index is commonly given to.
+	countingName = regexp.MustCompile(`(^|_)(index|idx|priority|order|position|lun|number|num|no|count|rank|weight|sequence|seq|precedence|ordinal|slot)$`)
+)
+
+// LiteralKeys returns the keys of an object literal as written, if all are literal.
+func LiteralKeys(object *module.Expr) ([]string, bool) {
+	keys := make([]string, 0, len(object.Args)/2)
+	for _, entry := range object.Entries() {
+		key, ok := entry.Key.AsKey()
+		if !ok {
+			return nil, false
+		}
+		keys = append(keys, key)
+	}
+	return keys, object.Op == module.Object
+}
+
+// arePadded reports whether keys are numbered to sort, such as 010_web and 020_api.
+func arePadded(keys []string) bool {
+	stem := func(key string) string { return strings.TrimRight(leadingNumber.FindString(key), "0123456789") }
+	width, padded := len(leadingNumber.FindString(keys[0])), false
+	for _, key := range keys {
+		if width == 0 || len(leadingNumber.FindString(key)) != width || stem(key) != stem(keys[0]) {
+			return false
+		}
+		digits := key[len(stem(key)):width]
+		padded = padded || len(digits) > 1 && digits[0] == '0'
+	}
+	return padded
+}
+
+// areMissortedNumbers reports whether keys are numbers whose order as text is not their order as
+// numbers.
+func areMissortedNumbers(keys []string) bool {
+	var numbers []int
+	for _, key := range slices.Sorted(slices.Values(keys)) {
+		n, err := strconv.Atoi(key)
+		if err != nil {
+			return false
+		}
+		numbers = append(numbers, n)
+	}
+	return !slices.IsSorted(numbers)
+}
+
+// isUsedAsName reports whether a key is used in a way that an index would not be.
+func isUsedAsName(key *module.Expr) bool {
+	switch parent := key.Parent; {
+	case parent == nil:
+		return !countingName.MatchString(key.Attribute.Name)
+	case parent.IsComparison():
+		other := key.Opposite()
+		text, _ := other.AsKey()
+		_, err := strconv.Atoi(text)
+		return other.Constant().Type() == cty.String && err != nil
+	case parent.IsCall("try", "coalesce"), parent.IsCall("lookup") && len(parent.Args) == 3 && parent.Args[2] == key,
+		parent.Op == module.Conditional:
+		return isUsedAsName(parent)
+	case parent.Op == module.For:
+		return parent.Loop.Key == key
+	case parent.Op == module.Access:
+		// The instances of a resource with for_each have names.
+		collection := parent.Args[0]
+		if collection.Ref == module.ResourceRef {
+			b := key.Module().Declaration(collection.Name)
+			return b != nil && b.Feed() != nil
+		}
+		return false
+	default:
+		return parent.IsCall("lower", "upper", "title", "split", "replace", "startswith", "endswith", "trimprefix", "trimsuffix")
+	}
+}

@@ -1,0 +1,139 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+func (a *Analysis) loop(e *module.Expr) *Shape {
+	loop := e.Loop
+	members := cellsOf(loop.Value)
+	if loop.Grouped {
+		group := &Shape{Kind: module.TupleKind, parts: func(Step) []Cell { return cellsOf(loop.Value) }, order: func() Order {
+			return a.iteration(e)
+		}}
+		members = []Cell{{Shape: group}}
+	}
+	shape := &Shape{Kind: module.TupleKind, Expr: e, parts: func(Step) []Cell { return members }}
+	if loop.Key == nil {
+		shape.order = func() Order { return a.iteration(e) }
+	} else {
+		shape.Kind, shape.order = module.ObjectKind, func() Order { return a.rekeyed(e) }
+	}
+	return shape
+}
+
+// iteration is the order in which a for expression yields its results.
+func (a *Analysis) iteration(e *module.Expr) Order {
+	loop := e.Loop
+	order := a.Of(loop.Source).orderAs(slices.ContainsFunc(loop.KeyUses, isUsedAsName))
+	if loop.Filter != nil && a.picksOne(e, loop.Filter) {
+		order.Size = min(order.Size, One)
+	}
+	if order.Size < Many && loop.Key == nil {
+		order.Losses = nil
+	}
+	return order
+}
+
+// rekeyed is the order of the map that a for expression builds.
+func (a *Analysis) rekeyed(e *module.Expr) Order {
+	order, key, source := a.iteration(e), e.Loop.Key, a.Of(e.Loop.Source).Filled()
+	sameKey := key.Ref == module.LoopKeyRef && key.Binder == e
+	isList := slices.ContainsFunc(source, (*Shape).isList)
+	switch {
+	case a.isPadded(key):
+		return Order{Size: order.Size, Incidental: true}
+	case sameKey && !isList:
+		return order
+	case order.IsKept() && !order.Has(Listed) && (isList && countsFrom(key, e) || !order.Incidental && a.isNumeric(key)):
+		order.Incidental = false
+		return order.sortedBy(e, NumericKeys)
+	case order.Incidental && slices.ContainsFunc(source, isRange) && a.isNumeric(key):
+		order.Incidental = false
+		return order.sortedBy(e, NumericKeys)
+	}
+	return order.sortedBy(e, LostOrder)
+}
+
+func (s *Shape) isList() bool {
+	return s.Kind.IsSequence() || s.Slot != nil && s.Slot.Settled() == module.ListKind
+}
+
+func isRange(s *Shape) bool { return s.Expr.IsCall("range") }
+
+// countsFrom reports whether a key starts with the index of loop.
+func countsFrom(key, loop *module.Expr) bool {
+	lead := leadingPart(key)
+	return lead.Ref == module.LoopKeyRef && lead.Binder == loop
+}
+
+func (a *Analysis) isNumeric(key *module.Expr) bool {
+	return a.Of(leadingPart(key)).Is(module.NumberKind)
+}
+
+// leadingPart returns the part of a key that decides how it sorts.
+func leadingPart(key *module.Expr) *module.Expr {
+	if key.IsCall("tostring") {
+		return leadingPart(key.Args[0])
+	}
+	if key.Op == module.Template {
+		for _, part := range key.Args {
+			if part.Op != module.Literal {
+				return leadingPart(part)
+			}
+		}
+	}
+	return key
+}
+
+// isPadded reports whether a key is made to sort, as with format("%03d", priority).
+func (a *Analysis) isPadded(key *module.Expr) bool {
+	for part := range key.All() {
+		for _, s := range a.Of(part) {
+			if s.Expr != nil && padsNumber(s.Expr) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func padsNumber(e *module.Expr) bool {
+	if e.Op == module.Template {
+		return slices.ContainsFunc(e.Args, padsNumber)
+	}
+	if !e.IsCall("format") {
+		return false
+	}
+	format, _ := e.Args[0].AsKey()
+	return paddingVerb.MatchString(format)
+}
+
+// picksOne reports whether a filter holds for one key at most.
+func (a *Analysis) picksOne(e, filter *module.Expr) bool {
+	if filter.Operation() == hclsyntax.OpLogicalAnd {
+		return a.picksOne(e, filter.Args[0]) || a.picksOne(e, filter.Args[1])
+	}
+	if filter.Operation() != hclsyntax.OpEqual {
+		return false
+	}
+	return slices.ContainsFunc(filter.Args, func(side *module.Expr) bool {
+		isUnique := side.Binder == e && (side.Ref == module.LoopKeyRef || a.Of(e.Loop.Source).Is(module.SetKind)) ||
+			e.Loop.Key != nil && side.Text() == e.Loop.Key.Text()
+		return isUnique && !DependsOn(side.Opposite(), e)
+	})
+}
+
+// DependsOn reports whether e reads a variable of loop.
+func DependsOn(e, loop *module.Expr) bool {
+	for part := range e.All() {
+		if part.Binder == loop {
+			return true
+		}
+	}
+	return false
+}

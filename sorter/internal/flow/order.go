@@ -1,0 +1,145 @@
+package flow
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// Cause is a reason why a collection is not iterated as written. A block is reported under the
+// highest one that it has.
+type Cause int
+
+// The causes.
+const (
+	// Listed is an Input that an order list makes up for.
+	Listed Cause = iota
+	// Literal is a map or set written in the module.
+	Literal
+	// Input is a map or set variable.
+	Input
+	// NumericKeys is a map whose keys are numbers, which sort as text.
+	NumericKeys
+	// LostOrder is a list that passes through a set or map.
+	LostOrder
+)
+
+// Loss is one place where order is lost: Slot for Input and Listed, and Expr otherwise.
+type Loss struct {
+	Cause Cause
+	Expr  *module.Expr
+	Slot  *Slot
+}
+
+// Size bounds the number of members.
+type Size int
+
+// The sizes.
+const (
+	Empty Size = iota
+	One
+	Many
+)
+
+// Order is what is known of the order in which a collection is iterated.
+type Order struct {
+	Losses []Loss
+	Size   Size
+	// Incidental order is none that an author wrote: it is sorted on purpose, or comes from outside.
+	Incidental bool
+}
+
+// Lost returns the losses that can show, which takes two members.
+func (o Order) Lost() []Loss {
+	if o.Size < Many {
+		return nil
+	}
+	return o.Losses
+}
+
+// Has reports whether a loss that can show has one of the causes.
+func (o Order) Has(causes ...Cause) bool {
+	return slices.ContainsFunc(o.Lost(), func(l Loss) bool { return slices.Contains(causes, l.Cause) })
+}
+
+// IsKept reports whether the collection is iterated as its author means it to be.
+func (o Order) IsKept() bool { return !o.Has(Literal, Input, NumericKeys, LostOrder) }
+
+// Order returns the order of one shape.
+func (s *Shape) Order() Order {
+	switch {
+	case s.ordered != nil:
+	case s.order != nil:
+		s.ordered = &Order{Size: Many, Incidental: true} // what a cycle sees
+		*s.ordered = s.order()
+	case s.Kind == module.NullKind || s.Kind.IsPrimitive():
+		return Order{}
+	default:
+		return Order{Size: Many, Incidental: true}
+	}
+	return *s.ordered
+}
+
+// Order returns the order of a value, whichever shape it has.
+func (v Value) Order() Order { return v.orderAs(false) }
+
+// KeyedOrder is Order for a value that is used as a map, which settles an untyped input that
+// nothing else does.
+func (v Value) KeyedOrder() Order { return v.orderAs(true) }
+
+func (v Value) orderAs(keyed bool) Order {
+	joined := Order{Incidental: true}
+	var single []Loss
+	for _, s := range v {
+		o := s.Order()
+		if keyed && s.Slot != nil && s.Slot.Settled() == module.AnyKind {
+			o.Losses = []Loss{{Cause: Input, Slot: s.Slot}}
+		}
+		joined.Size = max(joined.Size, o.Size)
+		joined.Incidental = joined.Incidental && (o.Incidental || o.Size == Empty)
+		joined.Losses = append(joined.Losses, o.Lost()...)
+		if o.Size == One {
+			single = append(single, o.Losses...)
+		}
+	}
+	if joined.Size == One {
+		// These show once merge() puts several together.
+		joined.Losses = single
+	}
+	joined.Losses = unique(joined.Losses)
+	return joined
+}
+
+// chain returns the order of collections that follow one another.
+func chain(orders ...Order) Order {
+	chained := Order{Incidental: true}
+	for _, o := range orders {
+		chained.Size = min(Many, chained.Size+o.Size)
+		chained.Incidental = chained.Incidental && (o.Incidental || o.Size == Empty)
+		chained.Losses = append(chained.Losses, o.Lost()...)
+	}
+	chained.Losses = unique(chained.Losses)
+	return chained
+}
+
+// sortedBy returns the order after e has put the members into a set or map. Order that was lost
+// before stays lost where it was first.
+func (o Order) sortedBy(e *module.Expr, cause Cause) Order {
+	if o.IsKept() && !o.Incidental {
+		o.Losses = append(slices.Clip(o.Lost()), Loss{Cause: cause, Expr: e})
+	}
+	return o
+}
+
+// FeedOrder returns the order in which a dynamic block's contents are generated.
+func (a *Analysis) FeedOrder(dynamic *module.Block) Order {
+	keyed := slices.ContainsFunc(dynamic.Uses, func(e *module.Expr) bool {
+		return e.Ref == module.IteratorKeyRef && isUsedAsName(e)
+	})
+	order := a.Of(dynamic.Feed()).orderAs(keyed)
+	// A child's input that comes back through an output is not this module's to report.
+	order.Losses = slices.DeleteFunc(slices.Clone(order.Losses), func(l Loss) bool {
+		return l.Slot != nil && l.Slot.Variable.Block.Module != dynamic.Module
+	})
+	return order
+}

@@ -1,0 +1,90 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// OrderSuffix makes the name of an order list from the name of its map or set.
+const OrderSuffix = "_order"
+
+// orderListed recognises distinct(concat(ORDER, KEYS)), where ORDER is an order list by its name or
+// by the loop around it, which keeps only the keys that exist. KEYS then only catches the rest.
+func (a *Analysis) orderListed(e *module.Expr) (Order, bool) {
+	if !e.IsCall("distinct") || !e.Args[0].IsCall("concat") || len(e.Args[0].Args) < 2 {
+		return Order{}, false
+	}
+	lists := e.Args[0].Args
+	leading, rest := lists[:len(lists)-1], lists[len(lists)-1]
+	if !slices.ContainsFunc(leading, namesOrderList) && (!keepsExisting(e) || IsBlank(leading[0])) {
+		return Order{}, false
+	}
+	orders := []Order{{Size: Many}}
+	for _, list := range leading {
+		orders = append(orders, a.Of(list).Order())
+	}
+	for _, loss := range a.keyLosses(rest) {
+		if loss.Slot != nil && a.reads(leading, loss.Slot.OrderList()) {
+			orders = append(orders, Order{Size: Many, Losses: []Loss{{Cause: Listed, Slot: loss.Slot}}})
+		}
+	}
+	return chain(orders...), true
+}
+
+func (a *Analysis) keyLosses(keys *module.Expr) []Loss {
+	if keys.Op == module.For {
+		return a.Of(keys.Loop.Source).KeyedOrder().Lost()
+	}
+	return a.Of(keys).Order().Lost()
+}
+
+func namesOrderList(list *module.Expr) bool {
+	for part := range list.All() {
+		if key, _ := part.AsKey(); strings.HasSuffix(key, OrderSuffix) && part.Parent.Op != module.Tuple ||
+			part.Op == module.Reference && strings.HasSuffix(part.Name, OrderSuffix) {
+			return true
+		}
+	}
+	return false
+}
+
+func keepsExisting(list *module.Expr) bool {
+	loop := list.Parent
+	if loop == nil || loop.Op != module.For || loop.Loop.Source != list {
+		return false
+	}
+	return slices.ContainsFunc(loop.Loop.ValueUses, func(use *module.Expr) bool {
+		return use.Parent.IsCall("contains") && loop.Loop.Filter.Holds(use)
+	})
+}
+
+func (a *Analysis) reads(lists []*module.Expr, slot *Slot) bool {
+	for _, list := range lists {
+		for part := range list.All() {
+			if slot != nil && slices.Contains(a.Of(part), slot.shape) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// OrderList returns the slot beside s that is named as its order list, or nil if the types rule
+// one out.
+func (s *Slot) OrderList() *Slot {
+	name := s.Name() + OrderSuffix
+	switch {
+	case s.Name() == "":
+	case s.Parent == nil:
+		if v := s.Variable.Block.Module.Variable(name); v != nil {
+			return s.analysis.Slot(v)
+		}
+	default:
+		if slots := s.Parent.At(Path{{name}}); len(slots) == 1 {
+			return slots[0]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+// Package flow follows values through a configuration. Backward, it knows the shape, order and
+// origin of a value; forward, all of its uses. It is no evaluator: every expression has one
+// description, which covers all instances and iterations, and whatever is not understood is
+// unknown. An Analysis remembers what it has worked out and is not safe for concurrent use.
+package flow
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// Value lists the shapes that an expression may have. It is empty if evaluation can only fail.
+type Value []*Shape
+
+// Shape is one thing that a value may be.
+type Shape struct {
+	Kind module.Kind
+	// Expr produced the shape, unless it is Slot, a part of a variable.
+	Expr *module.Expr
+	Slot *Slot
+
+	taint Taint
+	// parts returns the cells of the member with the given key, or of all members.
+	parts   func(Step) []Cell
+	order   func() Order
+	known   map[Step][]Cell
+	ordered *Order
+}
+
+// Cell is a place that holds a value: an expression, or else a shape with no text of its own.
+type Cell struct {
+	Expr  *module.Expr
+	Shape *Shape
+}
+
+// Slot returns the part of a variable that the cell is, or nil.
+func (c Cell) Slot() *Slot {
+	if c.Shape == nil {
+		return nil
+	}
+	return c.Shape.Slot
+}
+
+// Step leads from a collection to its member called Name, or, if Name is empty, to any member.
+type Step struct{ Name string }
+
+// Each is the step to any member.
+var Each = Step{}
+
+// Path leads from a value to a part of it.
+type Path []Step
+
+// Parts returns the cells that one step leads to.
+func (s *Shape) Parts(step Step) []Cell {
+	if s.parts == nil {
+		if s.Kind == module.AnyKind {
+			return []Cell{{Shape: s}}
+		}
+		return nil
+	}
+	cells, ok := s.known[step]
+	if !ok {
+		if s.known == nil {
+			s.known = map[Step][]Cell{}
+		}
+		s.known[step] = nil // what a cycle sees
+		cells = s.parts(step)
+		s.known[step] = cells
+	}
+	return cells
+}
+
+// Parts returns the cells that one step leads to from any of the shapes.
+func (v Value) Parts(step Step) []Cell {
+	if len(v) == 1 {
+		return v[0].Parts(step)
+	}
+	var cells []Cell
+	for _, s := range v {
+		cells = append(cells, s.Parts(step)...)
+	}
+	return unique(cells)
+}
+
+// All reports whether every shape but null has a kind that passes, and there is at least one.
+func (v Value) All(pass func(module.Kind) bool) bool {
+	return v.Some(pass) && !v.Some(func(k module.Kind) bool { return k != module.NullKind && !pass(k) })
+}
+
+// Some reports whether any shape has a kind that passes.
+func (v Value) Some(pass func(module.Kind) bool) bool {
+	return slices.ContainsFunc(v, func(s *Shape) bool { return pass(s.Kind) })
+}
+
+// Is reports whether the value, unless null, has one kind.
+func (v Value) Is(kind module.Kind) bool {
+	return v.All(func(k module.Kind) bool { return k == kind })
+}
+
+// May reports whether the value can have a kind.
+func (v Value) May(kind module.Kind) bool {
+	return v.Some(func(k module.Kind) bool { return k == kind })
+}
+
+// Filled leaves out null and the literals [] and {}, which have no members to order.
+func (v Value) Filled() Value {
+	return slices.DeleteFunc(slices.Clone(v), func(s *Shape) bool {
+		return s.Kind == module.NullKind || s.Expr != nil && IsBlank(s.Expr)
+	})
+}
+
+// IsBlank reports whether e is null or an empty collection, written out.
+func IsBlank(e *module.Expr) bool {
+	return e.IsNull() || e.IsEmpty() || e.IsCall("tomap", "toset", "tolist") && IsBlank(e.Args[0])
+}
+
+// MayBeNull reports whether the value can be null.
+func (v Value) MayBeNull() bool {
+	return slices.ContainsFunc(v, func(s *Shape) bool {
+		if s.Slot != nil {
+			return s.Slot.Nullable()
+		}
+		return s.Kind == module.NullKind || s.Kind == module.AnyKind
+	})
+}
+
+// IsUniform reports whether all that the value may be has one type, so that putting several of
+// them into one list or map converts nothing.
+func (v Value) IsUniform() bool {
+	return !slices.ContainsFunc(v, func(s *Shape) bool {
+		first := v[0]
+		if s.Kind.IsPrimitive() {
+			return s.Kind != first.Kind
+		}
+		return s.Slot == nil || s != first || !s.Slot.Type.IsConcrete()
+	})
+}
+
+func unique[T comparable](items []T) []T {
+	if len(items) < 2 {
+		return items
+	}
+	seen := make(map[T]bool, len(items))
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}

@@ -1,0 +1,220 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// An untyped variable has as many slots as its callers and readers have paths. Wrappers can
+// multiply those, and cycles can make them endless.
+const (
+	maxSlotDepth = 32
+	maxSlots     = 5000
+)
+
+// Slot is a variable, or a part of one.
+type Slot struct {
+	Variable *module.Variable
+	Path     Path
+	Parent   *Slot
+	Type     *module.Type
+	// Field is set if the slot is a declared attribute of Parent.
+	Field *module.Field
+
+	analysis *Analysis
+	shape    *Shape
+	children map[Step]*Slot
+	count    *int
+	supplied *[]Cell
+	evidence *evidence
+}
+
+// Slot returns the slot of a whole variable.
+func (a *Analysis) Slot(v *module.Variable) *Slot {
+	if a.slots[v] == nil {
+		a.slots[v] = a.newSlot(&Slot{Variable: v, Type: v.Type, count: new(int)})
+	}
+	return a.slots[v]
+}
+
+func (a *Analysis) newSlot(s *Slot) *Slot {
+	*s.count++
+	s.analysis, s.children = a, map[Step]*Slot{}
+	s.shape = &Shape{Kind: s.Type.Kind, Slot: s, parts: s.parts, order: s.order}
+	if s.Variable.Sensitive {
+		s.shape.taint = Sensitive
+	}
+	return s
+}
+
+// Value returns what the module sees in the slot.
+func (s *Slot) Value() Value { return Value{s.shape} }
+
+// At returns the slots that a path leads to.
+func (s *Slot) At(path Path) (slots []*Slot) {
+	cells := []Cell{{Shape: s.shape}}
+	for _, step := range path {
+		cells = s.analysis.In(cells).Parts(step)
+	}
+	for _, cell := range cells {
+		if cell.Slot() != nil {
+			slots = append(slots, cell.Slot())
+		}
+	}
+	return slots
+}
+
+func (s *Slot) parts(step Step) (cells []Cell) {
+	if len(s.Path) >= maxSlotDepth || *s.count >= maxSlots {
+		return []Cell{{Shape: s.analysis.external}}
+	}
+	switch _, err := strconv.Atoi(step.Name); {
+	case s.Type.Element != nil:
+		return []Cell{s.child(Each, s.Type.Element, nil)}
+	case s.Type.Kind == module.AnyKind && err == nil:
+		return []Cell{s.child(Each, &module.Type{}, nil)}
+	case s.Type.Kind == module.AnyKind:
+		return []Cell{s.child(step, &module.Type{}, nil)}
+	}
+	for i, field := range s.Type.Fields {
+		name := Step{field.Name}
+		if s.Type.Kind == module.TupleKind {
+			name = Step{strconv.Itoa(i)}
+		}
+		if step == Each || step == name {
+			cells = append(cells, s.child(name, field.Type, field))
+		}
+	}
+	return cells
+}
+
+func (s *Slot) child(step Step, t *module.Type, field *module.Field) Cell {
+	if s.children[step] == nil {
+		s.children[step] = s.analysis.newSlot(&Slot{
+			Variable: s.Variable, Path: append(slices.Clip(s.Path), step), Parent: s, Type: t, Field: field, count: s.count,
+		})
+	}
+	return Cell{Shape: s.children[step].shape}
+}
+
+func (s *Slot) order() Order {
+	switch s.Settled() {
+	case module.MapKind, module.SetKind:
+		return Order{Size: Many, Losses: []Loss{{Cause: Input, Slot: s}}}
+	case module.ObjectKind:
+		// The type fixes the keys, so callers have no order to lose.
+		return Order{Size: sizeOf(len(s.Type.Fields)), Incidental: true}
+	default:
+		return Order{Size: Many}
+	}
+}
+
+// Name returns the name of the variable or attribute, or "" for the elements of a collection.
+func (s *Slot) Name() string {
+	if s.Parent == nil {
+		return s.Variable.Name
+	}
+	return s.Path[len(s.Path)-1].Name
+}
+
+// String returns an address such as var.policies[*].to.operations.
+func (s *Slot) String() string {
+	switch {
+	case s.Parent == nil:
+		return "var." + s.Name()
+	case s.Name() == "":
+		return s.Parent.String() + "[*]"
+	case hclsyntax.ValidIdentifier(s.Name()):
+		return s.Parent.String() + "." + s.Name()
+	}
+	return s.Parent.String() + "[" + strconv.Quote(s.Name()) + "]"
+}
+
+// Nullable reports whether a caller can make the slot null.
+func (s *Slot) Nullable() bool {
+	if s.Parent == nil {
+		return s.Variable.Nullable
+	}
+	return s.Field == nil || s.Field.Default == nil
+}
+
+// Defaults returns the cells of the slot in the variable's default and in optional() defaults.
+func (s *Slot) Defaults() (cells []Cell) {
+	if s.Variable.Default != nil {
+		cells = s.analysis.At(s.Variable.Default, s.Path)
+	}
+	for above := s; above != nil; above = above.Parent {
+		if above.Field != nil && above.Field.Default != nil {
+			cells = append(cells, s.analysis.At(above.Field.Default, s.Path[len(above.Path):])...)
+		}
+	}
+	return cells
+}
+
+// Supplied returns the cells in reach that callers, tfvars files and tests fill the slot from.
+func (s *Slot) Supplied() []Cell {
+	if s.supplied == nil {
+		s.supplied = new([]Cell)
+		var cells []Cell
+		for _, argument := range s.Variable.Arguments() {
+			cells = append(cells, s.analysis.At(argument.Expr, s.Path)...)
+		}
+		*s.supplied = unique(cells)
+	}
+	return *s.supplied
+}
+
+// evidence is what the values given to an untyped slot show. An empty default is only a hint.
+type evidence struct {
+	keyed, set, sequence bool
+	hint                 module.Kind
+}
+
+// Settled returns the slot's kind: as declared, or else as its callers and default show.
+func (s *Slot) Settled() module.Kind {
+	if s.Type.Kind != module.AnyKind {
+		return s.Type.Kind
+	}
+	switch found := s.weigh(); {
+	case found.keyed:
+		return module.MapKind
+	case found.set:
+		return module.SetKind
+	case found.sequence:
+		return module.ListKind
+	default:
+		return found.hint
+	}
+}
+
+// IsMixed reports whether the values given to an untyped slot differ in kind.
+func (s *Slot) IsMixed() bool {
+	found := s.weigh()
+	return s.Type.Kind == module.AnyKind && (found.keyed && (found.set || found.sequence) || found.set && found.sequence)
+}
+
+func (s *Slot) weigh() evidence {
+	if s.evidence != nil {
+		return *s.evidence
+	}
+	found := &evidence{}
+	s.evidence = found
+	defaults := s.analysis.In(s.Defaults())
+	if defaults.May(module.ObjectKind) {
+		found.hint = module.MapKind
+	} else if defaults.May(module.TupleKind) {
+		found.hint = module.ListKind
+	}
+	for _, shape := range append(defaults.Filled(), s.analysis.In(s.Supplied()).Filled()...) {
+		shown := evidence{keyed: shape.Kind.IsKeyed(), set: shape.Kind == module.SetKind, sequence: shape.Kind.IsSequence()}
+		if shape.Slot != nil && shape.Kind == module.AnyKind {
+			shown = shape.Slot.weigh()
+		}
+		found.keyed, found.set, found.sequence = found.keyed || shown.keyed, found.set || shown.set, found.sequence || shown.sequence
+	}
+	return *found
+}

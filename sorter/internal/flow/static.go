@@ -1,0 +1,201 @@
+package flow
+
+import (
+	"math"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/tryfunc"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// Locals can double in size at each step, and loops multiply. Past these bounds a value is unknown.
+const (
+	maxStaticSize = 1_000_000
+	maxStaticWork = 4_000_000
+)
+
+// functions are those of Terraform's that keys and small lists are commonly made with.
+var functions = map[string]function.Function{
+	"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)), "tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
+	"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)), "tostring": stdlib.MakeToFunc(cty.String),
+	"tonumber": stdlib.MakeToFunc(cty.Number), "concat": stdlib.ConcatFunc, "merge": stdlib.MergeFunc,
+	"flatten": stdlib.FlattenFunc, "compact": stdlib.CompactFunc, "keys": stdlib.KeysFunc, "values": stdlib.ValuesFunc,
+	"zipmap": stdlib.ZipmapFunc, "contains": stdlib.ContainsFunc, "lower": stdlib.LowerFunc, "upper": stdlib.UpperFunc,
+	"title": stdlib.TitleFunc, "trimspace": stdlib.TrimSpaceFunc, "split": stdlib.SplitFunc, "join": stdlib.JoinFunc,
+	"setunion": stdlib.SetUnionFunc, "setsubtract": stdlib.SetSubtractFunc, "setintersection": stdlib.SetIntersectionFunc,
+	"try": tryfunc.TryFunc, "can": tryfunc.CanFunc,
+}
+
+type sized struct {
+	value cty.Value
+	size  int
+}
+
+// Static evaluates an expression without providers or callers. Variables have the value that a
+// plain `terraform plan` of their module would give them, and names holds those of enclosing loops.
+// Whatever else it reads, sensitive variables included, is unknown.
+func (a *Analysis) Static(e *module.Expr, names map[string]cty.Value) cty.Value {
+	return a.evaluate(e, e.Node, names, true)
+}
+
+// Constant is Static with every variable unknown, so its result holds whatever the inputs are.
+func (a *Analysis) Constant(e *module.Expr, names map[string]cty.Value) cty.Value {
+	return a.evaluate(e, e.Node, names, false)
+}
+
+// evaluate evaluates node, which reads no more than e does.
+func (a *Analysis) evaluate(e *module.Expr, node hcl.Expression, names map[string]cty.Value, inputs bool) cty.Value {
+	scopes := map[string]map[string]cty.Value{}
+	ctx := &hcl.EvalContext{Functions: functions, Variables: map[string]cty.Value{}}
+	size, loops, missing := 0, 0, false
+	for part := range e.All() {
+		size++
+		switch {
+		case part.Op == module.For:
+			loops = max(loops, loopDepth(part, e))
+		case part.Op == module.Call:
+			_, known := functions[part.Name]
+			missing = missing || !known
+		case part.Op == module.Reference && !e.Holds(part.Binder):
+			size += a.bindReference(part, names, inputs, scopes, ctx)
+		}
+		if part.IsCall("try", "can") && hasUnknownFunction(part) {
+			return cty.DynamicVal
+		}
+	}
+	if size > maxStaticSize || math.Pow(float64(size), float64(loops)) > maxStaticWork {
+		return cty.DynamicVal
+	}
+	for root, members := range scopes {
+		ctx.Variables[root] = cty.ObjectVal(members)
+	}
+	v, diags := node.Value(ctx)
+	if diags.HasErrors() && !missing {
+		return cty.DynamicVal
+	}
+	return v
+}
+
+// hasUnknownFunction guards try(), which would take a function missing here for a failure.
+func hasUnknownFunction(e *module.Expr) bool {
+	for part := range e.All() {
+		if _, known := functions[part.Name]; part.Op == module.Call && !known {
+			return true
+		}
+	}
+	return false
+}
+
+func loopDepth(loop, within *module.Expr) int {
+	depth := 1
+	for e := loop; e != within; e = e.Parent {
+		if e.Parent.Op == module.For && e.Parent.Loop.Source != e {
+			depth++
+		}
+	}
+	return depth
+}
+
+// bindReference makes one reference known to ctx, and returns the size of its value.
+func (a *Analysis) bindReference(e *module.Expr, names map[string]cty.Value, inputs bool, scopes map[string]map[string]cty.Value, ctx *hcl.EvalContext) int {
+	traversal, _ := hcl.AbsTraversalForExpr(e.Node)
+	if len(traversal) == 0 {
+		return 0
+	}
+	root, name, found := traversal.RootName(), e.Name, sized{value: cty.DynamicVal}
+	switch {
+	case e.Ref == module.LocalRef:
+		found = a.localValue(e, inputs)
+	case e.Ref == module.VariableRef && inputs:
+		found = a.variableValue(e)
+	case e.Ref == module.VariableRef:
+	case root == "path" && e.Ref == module.AmbientRef:
+		name = e.Name[len("path."):]
+		found.value = cty.StringVal(e.Module().Dir)
+	default:
+		if value, ok := names[root]; ok {
+			found.value = value
+		}
+		ctx.Variables[root] = found.value
+		return 0
+	}
+	if scopes[root] == nil {
+		scopes[root] = map[string]cty.Value{}
+	}
+	scopes[root][name] = found.value
+	return found.size
+}
+
+func (a *Analysis) localValue(e *module.Expr, inputs bool) sized {
+	local := e.Module().Local(e.Name)
+	if local == nil || !inputs && a.dependsOnInput(local.Expr) {
+		return sized{value: cty.DynamicVal}
+	}
+	return a.remember(local, func() cty.Value { return a.Static(local.Expr, nil) })
+}
+
+func (a *Analysis) variableValue(e *module.Expr) sized {
+	v := e.Module().Variable(e.Name)
+	if v == nil || v.Sensitive {
+		return sized{value: cty.DynamicVal}
+	}
+	given := v.Autoloaded()
+	if given == nil {
+		given = v.Block.Attribute("default")
+	}
+	if given == nil {
+		return sized{value: cty.DynamicVal}
+	}
+	return a.remember(given, func() cty.Value {
+		if value, ok := v.Type.Convert(a.Static(given.Expr, nil)); ok {
+			return value
+		}
+		return cty.DynamicVal
+	})
+}
+
+func (a *Analysis) remember(definition *module.Attribute, compute func() cty.Value) sized {
+	found, ok := a.statics[definition]
+	if !ok {
+		a.statics[definition] = sized{value: cty.DynamicVal} // what a cycle sees
+		found.value = compute()
+		found.size = measure(found.value)
+		a.statics[definition] = found
+	}
+	return found
+}
+
+func measure(v cty.Value) int {
+	size := 1
+	switch {
+	case !v.IsKnown() || v.IsNull():
+	case v.Type() == cty.String:
+		size += len(v.AsString()) / 16
+	case v.CanIterateElements():
+		for _, member := range v.Elements() {
+			size += measure(member)
+		}
+	}
+	return size
+}
+
+// dependsOnInput reports whether an expression reads a variable, itself or through locals.
+func (a *Analysis) dependsOnInput(e *module.Expr) bool {
+	depends, ok := a.dependent[e]
+	if ok {
+		return depends
+	}
+	a.dependent[e] = true // what a cycle sees
+	for part := range e.All() {
+		depends = depends || part.Ref == module.VariableRef
+		if cells, ok := a.Cells(part); ok && part.Ref == module.LocalRef {
+			depends = depends || a.dependsOnInput(cells[0].Expr)
+		}
+	}
+	a.dependent[e] = depends
+	return depends
+}

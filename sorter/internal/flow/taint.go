@@ -1,0 +1,53 @@
+package flow
+
+import "tflint-ruleset-unordered/sorter/internal/module"
+
+// Taint says what may be special about some part of a value.
+type Taint uint8
+
+// The taints.
+const (
+	// Unknown parts are not known until apply.
+	Unknown Taint = 1 << iota
+	Sensitive
+)
+
+// Taint returns the taints of a value and of all its parts, as far as callers in reach show.
+func (a *Analysis) Taint(v Value) (taint Taint) {
+	for _, s := range v {
+		taint |= a.shapeTaint(s)
+	}
+	return taint
+}
+
+// IsSensitive reports whether the value as a whole is sensitive.
+func (v Value) IsSensitive() bool {
+	filled := v.Filled()
+	for _, s := range filled {
+		if s.taint&Sensitive == 0 {
+			return false
+		}
+	}
+	return len(filled) > 0
+}
+
+func (a *Analysis) shapeTaint(s *Shape) Taint {
+	taint, ok := a.taints[s]
+	if ok {
+		return taint
+	}
+	taint = s.taint
+	a.taints[s] = taint
+	switch {
+	case s.Slot != nil:
+		taint |= a.Taint(a.In(s.Slot.Supplied()))
+	case s.Expr != nil && (s.Kind == module.AnyKind || s.Kind.IsPrimitive() || s.Expr.IsCall("sensitive", "split", "sort")):
+		for _, arg := range s.Expr.Args {
+			taint |= a.Taint(a.Of(arg))
+		}
+	case s.parts != nil:
+		taint |= a.Taint(a.Elements(Value{s}))
+	}
+	a.taints[s] = taint
+	return taint
+}

@@ -1,0 +1,301 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// maxTraceSteps bounds a trace, whose paths can double at each local.
+const maxTraceSteps = 200_000
+
+// Role is what happens to a traced value at a Use.
+type Role int
+
+// The roles.
+const (
+	// Consumed is any use that the others do not cover. If Path is not empty, the value is seen as
+	// part of a larger one, as in jsonencode(parent).
+	Consumed Role = iota
+	// Passed is an argument of a module call, a tfvars entry or a default: see Attribute.Receivers.
+	Passed
+	// Feeds is the for_each of a dynamic block.
+	Feeds
+	// Reached is an expression that is the value itself. Only Occurrences stops there.
+	Reached
+	// Unified is a place where Terraform converts the value, or one around it, to a common type with
+	// another. The trace goes on.
+	Unified
+	// Walked is an iteration over, or the keys or length of, the object that holds the value under
+	// a name. The trace goes on.
+	Walked
+)
+
+// Use is an expression that holds a traced value at Path.
+type Use struct {
+	Role Role
+	Expr *module.Expr
+	Path Path
+}
+
+// Uses follows the part of e at path forward, through its module, to where it is consumed.
+func (a *Analysis) Uses(e *module.Expr, path Path) []Use {
+	return a.trace(false, path, e)
+}
+
+// Occurrences is Uses, but stops at the first expressions that are the part itself.
+func (a *Analysis) Occurrences(e *module.Expr, path Path) []Use {
+	return a.trace(true, path, e)
+}
+
+// Uses is Analysis.Uses from every reference to the slot's variable.
+func (s *Slot) Uses() []Use { return s.analysis.trace(false, s.Path, s.references()...) }
+
+// Occurrences is Analysis.Occurrences from every reference to the slot's variable.
+func (s *Slot) Occurrences() []Use { return s.analysis.trace(true, s.Path, s.references()...) }
+
+func (s *Slot) references() []*module.Expr {
+	return s.Variable.Block.Module.References(module.VariableRef, s.Variable.Name)
+}
+
+type tracer struct {
+	*Analysis
+	stopAtValue bool
+	seen        map[visit]bool
+	uses        []Use
+}
+
+type visit struct {
+	expr *module.Expr
+	path string
+}
+
+func (a *Analysis) trace(stopAtValue bool, path Path, starts ...*module.Expr) []Use {
+	t := &tracer{Analysis: a, stopAtValue: stopAtValue, seen: map[visit]bool{}}
+	t.followAll(starts, path)
+	return t.uses
+}
+
+func (t *tracer) note(role Role, e *module.Expr, path Path) {
+	t.uses = append(t.uses, Use{role, e, path})
+}
+
+func (t *tracer) followAll(exprs []*module.Expr, path Path) {
+	for _, e := range exprs {
+		t.follow(e, path)
+	}
+}
+
+func (t *tracer) follow(e *module.Expr, path Path) {
+	key := visit{expr: e}
+	if len(path) > 0 {
+		key.path = fmt.Sprintf("%q", path)
+	}
+	if t.seen[key] {
+		return
+	}
+	t.seen[key] = true
+	switch parent := e.Parent; {
+	case len(t.seen) > maxTraceSteps || len(path) > 2*maxSlotDepth:
+		t.note(Consumed, e, path)
+	case len(path) == 0 && t.stopAtValue:
+		t.note(Reached, e, nil)
+	case parent == nil:
+		t.attribute(e, path)
+	case parent.Op == module.Conditional && parent.Args[0] != e:
+		t.unify(e, path, parent.Args[1:])
+	case parent.Op == module.Tuple:
+		t.follow(parent, prefixed(Each, path))
+	case parent.Op == module.Object && KeyOf(e) != e:
+		t.follow(parent, prefixed(StepOf(KeyOf(e)), path))
+	case parent.Op == module.For && parent.Loop.Value == e:
+		if parent.Loop.Grouped {
+			path = prefixed(Each, path)
+		}
+		t.follow(parent, prefixed(Each, path))
+	case parent.Op == module.Splat && parent.Args[1] == e:
+		t.follow(parent, prefixed(Each, path))
+	case parent.Op == module.Call:
+		t.call(e, path)
+	case len(path) == 0:
+		t.note(Consumed, e, nil)
+	default:
+		t.container(e, path)
+	}
+}
+
+// KeyOf returns the key that belongs to a value in an object literal.
+func KeyOf(value *module.Expr) *module.Expr {
+	args := value.Parent.Args
+	i, found := slices.BinarySearchFunc(args, value.Start, func(e *module.Expr, start int) int { return e.Start - start })
+	if !found || args[i] != value {
+		i = slices.Index(args, value)
+	}
+	return args[i-i%2]
+}
+
+func prefixed(step Step, path Path) Path { return append(Path{step}, path...) }
+
+// container follows e, which holds the value somewhere inside, into a parent that is no call.
+func (t *tracer) container(e *module.Expr, path Path) {
+	switch parent := e.Parent; {
+	case parent.Op == module.Access && parent.Args[0] == e:
+		t.step(e, path)
+	case parent.Op == module.For && parent.Loop.Source == e:
+		t.iterate(e, path, parent.Loop.KeyUses, parent.Loop.ValueUses)
+	case parent.Op == module.Splat:
+		for part := range parent.Args[1].All() {
+			if part.Ref == module.ItemRef && part.Binder == parent {
+				if !t.Of(e).All(isCollection) {
+					t.follow(part, path)
+				}
+				t.follow(part, path[1:])
+			}
+		}
+	case parent.IsComparison() && e.Opposite().IsNull():
+	case parent.IsComparison() && e.Opposite().IsEmpty() && len(path) > 1:
+	default:
+		t.note(Consumed, e, path)
+	}
+}
+
+func isCollection(k module.Kind) bool { return k.IsSequence() || k == module.SetKind }
+
+// step follows e into the access or lookup() that takes one of its members.
+func (t *tracer) step(e *module.Expr, path Path) {
+	if taken := StepOf(e.Parent.Args[1]); taken == Each || path[0] == Each || taken == path[0] {
+		t.follow(e.Parent, path[1:])
+	}
+}
+
+func (t *tracer) iterate(e *module.Expr, path Path, keys, values []*module.Expr) {
+	if len(path) == 1 && path[0] != Each {
+		t.note(Walked, e, path)
+	}
+	t.followAll(values, path[1:])
+	if t.Of(e).May(module.SetKind) {
+		t.followAll(keys, path[1:])
+	}
+}
+
+func (t *tracer) unify(e *module.Expr, path Path, results []*module.Expr) {
+	if slices.ContainsFunc(results, func(other *module.Expr) bool { return other != e && len(t.Of(other).Filled()) > 0 }) ||
+		len(path) > 0 && !t.isTyped(e) {
+		t.note(Unified, e, path)
+	}
+	t.follow(e.Parent, path)
+}
+
+// isTyped reports whether e is a list or map already, so that an empty one beside it changes nothing.
+func (t *tracer) isTyped(e *module.Expr) bool {
+	return !slices.ContainsFunc(t.Of(e).Filled(), func(s *Shape) bool { return s.Slot == nil || s.Kind == module.AnyKind })
+}
+
+func (t *tracer) attribute(e *module.Expr, path Path) {
+	a := e.Attribute
+	switch b := a.Block; {
+	case a.IsLocal():
+		if a.Module.TwinMentions(a.Name) {
+			t.note(Consumed, e, path)
+		}
+		t.followAll(a.Module.References(module.LocalRef, a.Name), path)
+	case a.Name == "for_each" && b != nil && (b.IsDynamic() || b.Parent == nil) && len(path) > 0:
+		uses := map[module.RefKind][]*module.Expr{}
+		for _, use := range b.Uses {
+			uses[use.Ref] = append(uses[use.Ref], use)
+		}
+		t.iterate(e, path, uses[module.IteratorKeyRef], append(uses[module.IteratorValueRef], uses[module.EachValueRef]...))
+		t.followAll(uses[module.IteratorRef], prefixed(Step{"value"}, path[1:]))
+	case a.Name == "for_each" && b.IsDynamic():
+		t.note(Feeds, e, nil)
+	case !e.IsDecoded() && len(a.Receivers()) > 0:
+		t.note(Passed, e, path)
+	default:
+		t.note(Consumed, e, path)
+	}
+}
+
+func (t *tracer) call(e *module.Expr, path Path) {
+	call := e.Parent
+	isFirst, isLast := call.Args[0] == e, call.Args[len(call.Args)-1] == e
+	if call.Spread && isLast && len(path) > 1 {
+		path = path[1:]
+	} else if call.Spread && isLast {
+		t.note(Consumed, e, path)
+		return
+	}
+	switch {
+	case call.Name == "try":
+		t.follow(call, path)
+	case call.Name == "coalesce":
+		t.unify(e, path, call.Args)
+	case call.Name == "lookup" && len(call.Args) == 3 && isLast:
+		if t.Of(call.Args[0]).May(module.MapKind) {
+			t.note(Unified, e, path)
+		}
+		t.follow(call, path)
+	case len(path) == 0:
+		t.note(Consumed, e, nil)
+	default:
+		t.callWithContainer(e, path, isFirst)
+	}
+}
+
+func (t *tracer) callWithContainer(e *module.Expr, path Path, isFirst bool) {
+	switch call := e.Parent; call.Name {
+	case "lookup":
+		if isFirst && len(call.Args) > 1 {
+			t.step(e, path)
+		}
+	case "can":
+	case "length", "keys", "values":
+		if len(path) == 1 && path[0] != Each {
+			t.note(Walked, e, path)
+		}
+		if call.Name == "values" {
+			t.follow(call, prefixed(Each, path[1:]))
+		}
+	case "merge", "sensitive", "nonsensitive":
+		t.follow(call, path)
+	case "concat", "tolist", "tomap", "coalescelist":
+		if call.Name != "concat" && !t.isTyped(e) || len(call.Args) > 1 && t.Of(call).May(module.ListKind) {
+			t.note(Unified, e, path)
+		}
+		t.follow(call, path)
+	case "element", "one":
+		t.follow(call, path[1:])
+	case "flatten":
+		// The value is safe from flatten() only under a name.
+		inner := slices.IndexFunc(path, func(s Step) bool { return s != Each })
+		if inner < 1 || !t.Elements(t.Of(call)).All(module.Kind.IsKeyed) {
+			t.note(Consumed, e, path)
+			return
+		}
+		for kept := 0; kept < inner; kept++ {
+			t.follow(call, path[inner-kept-1:])
+		}
+	default:
+		t.note(Consumed, e, path)
+	}
+}
+
+// OrderMatters reports whether a use of a whole collection can tell its members' order.
+func OrderMatters(e *module.Expr) bool {
+	switch parent := e.Parent; {
+	case parent == nil:
+		return true
+	case parent.IsComparison():
+		return !IsBlank(e.Opposite())
+	case parent.IsCall("contains"):
+		return parent.Args[0] != e
+	case parent.Op == module.For && parent.Loop.Source == e:
+		loop := parent.Loop
+		return len(loop.KeyUses) > 0 || loop.Grouped || loop.Key == nil && OrderMatters(parent)
+	case parent.Op == module.Splat && parent.Args[0] == e, parent.IsCall("concat", "flatten", "distinct", "compact", "tolist", "try", "coalesce"),
+		parent.Op == module.Conditional:
+		return OrderMatters(parent)
+	default:
+		return !parent.IsCall("length", "toset", "sort", "alltrue", "anytrue", "sum", "can", "setunion", "setintersection", "setsubtract")
+	}
+}

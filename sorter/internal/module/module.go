@@ -1,0 +1,227 @@
+// Package module gives configuration its structure: modules, their declarations and callers, and
+// expressions whose references are resolved. Everything is parsed on first use, so a Workspace is
+// not safe for concurrent use.
+package module
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+// Module is the configuration in one folder.
+type Module struct {
+	Dir       string
+	Workspace *Workspace
+	// Files are the configuration files in effect, override files last.
+	Files []*source.File
+	// Errors are the *source.Error of each file that is not valid. Such a module is not analysed.
+	Errors []error
+
+	// declared lists the items of each address: a declaration, then its overrides.
+	declared   map[string][]*source.Item
+	items      []*source.Item
+	blocks     map[*source.Item]*Block
+	variables  map[string]*Variable
+	locals     map[string]*Attribute
+	references map[referent][]*Expr
+	decoded    map[string]*Expr
+	calls      []*Block
+	callItems  map[string][]*source.Item
+	values     *values
+	shadowed   []*source.File
+}
+
+type referent struct {
+	kind RefKind
+	name string
+}
+
+func load(w *Workspace, dir string) *Module {
+	m := &Module{
+		Dir: dir, Workspace: w,
+		declared: map[string][]*source.Item{}, blocks: map[*source.Item]*Block{},
+		variables: map[string]*Variable{}, decoded: map[string]*Expr{},
+	}
+	folder := w.Store.List(dir)
+	if folder.Err != nil {
+		m.Errors = append(m.Errors, &source.Error{Path: dir, Message: folder.Err.Error()})
+	}
+	for _, overrides := range []bool{false, true} {
+		for _, path := range folder.Files {
+			if source.IsConfiguration(path) && source.IsOverride(path) == overrides {
+				m.loadFile(path, slices.Contains(folder.Files, source.TofuTwin(path)))
+			}
+		}
+	}
+	return m
+}
+
+func (m *Module) loadFile(path string, shadowed bool) {
+	file, items, err := m.Workspace.items(path)
+	switch {
+	case err != nil:
+		m.Errors = append(m.Errors, err)
+		return
+	case shadowed:
+		m.shadowed = append(m.shadowed, file)
+		return
+	}
+	m.Files = append(m.Files, file)
+	for _, item := range items {
+		if !item.IsBlock {
+			continue
+		}
+		address := addressOf(item)
+		if len(m.declared[address]) == 0 || !overrides(item) {
+			m.items = append(m.items, item)
+		}
+		m.declared[address] = append(m.declared[address], item)
+	}
+}
+
+func addressOf(item *source.Item) string {
+	return (&Block{Type: item.Name, Labels: item.Labels}).Address()
+}
+
+func overrides(item *source.Item) bool {
+	return source.IsOverride(item.File.Path) && len(item.Labels) > 0
+}
+
+// HasTwins reports whether Terraform and OpenTofu read different files of the module.
+func (m *Module) HasTwins() bool { return len(m.shadowed) > 0 }
+
+// TwinMentions reports whether a file that OpenTofu ignores, but Terraform reads, holds word.
+func (m *Module) TwinMentions(word string) bool {
+	return slices.ContainsFunc(m.shadowed, func(f *source.File) bool { return strings.Contains(string(f.Bytes), word) })
+}
+
+func (m *Module) block(item *source.Item) *Block {
+	b := m.blocks[item]
+	if b == nil {
+		b = m.newBlock(item.File, item.Block(), nil, nil)
+		m.blocks[item] = b
+		for _, other := range m.overridesOf(item) {
+			b.override(other.File, other.Block().Body)
+		}
+	}
+	return b
+}
+
+func (m *Module) overridesOf(item *source.Item) (found []*source.Item) {
+	if len(item.Labels) == 0 || source.IsTest(item.File.Path) {
+		return nil
+	}
+	for _, other := range m.declared[addressOf(item)] {
+		if other != item && overrides(other) {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+// Declaration returns the top-level block with an address such as aws_vpc.this, data.aws_ami.base,
+// module.net or output.id, or nil.
+func (m *Module) Declaration(address string) *Block {
+	if items := m.declared[address]; len(items) > 0 {
+		return m.block(items[0])
+	}
+	return nil
+}
+
+// Blocks returns the top-level blocks of one type.
+func (m *Module) Blocks(blockType string) (found []*Block) {
+	for _, item := range m.items {
+		if item.Name == blockType {
+			found = append(found, m.block(item))
+		}
+	}
+	return found
+}
+
+// HoldsDynamic reports whether a top-level item may hold a dynamic block that a provider reads.
+func HoldsDynamic(item *source.Item) bool {
+	labels := map[string]int{"resource": 2, "data": 2, "ephemeral": 2, "provider": 1}[item.Name]
+	return item.IsBlock && labels > 0 && len(item.Labels) == labels && item.Mentions("dynamic")
+}
+
+// Dynamics returns the dynamic blocks of resources, data sources and providers, outer ones first.
+func (m *Module) Dynamics() (found []*Block) {
+	for _, item := range m.items {
+		if HoldsDynamic(item) || slices.ContainsFunc(m.overridesOf(item), HoldsDynamic) {
+			for b := range m.block(item).All() {
+				if b.IsDynamic() {
+					found = append(found, b)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// Local returns the definition in effect of a local value, or nil.
+func (m *Module) Local(name string) *Attribute {
+	if m.locals == nil {
+		m.locals = map[string]*Attribute{}
+		for _, b := range m.Blocks("locals") {
+			for _, a := range b.Attributes {
+				m.locals[a.Name] = a
+			}
+		}
+	}
+	return m.locals[name]
+}
+
+// References returns every reference to a variable, a local or a module call. For variables that
+// includes the module's tests.
+func (m *Module) References(kind RefKind, name string) []*Expr {
+	if m.references == nil {
+		m.references = map[referent][]*Expr{}
+		blocks := slices.Clone(m.tests())
+		for _, item := range m.items {
+			if item.Mentions("var") && item.Name != "variable" || item.Mentions("local") || item.Mentions("module") ||
+				item.Mentions("validation") {
+				blocks = append(blocks, m.block(item))
+			}
+		}
+		for _, b := range blocks {
+			for e := range b.Exprs() {
+				if e.Ref == VariableRef || e.Ref == LocalRef || e.Ref == CallRef {
+					key := referent{e.Ref, e.Name}
+					m.references[key] = append(m.references[key], e)
+				}
+			}
+		}
+	}
+	return m.references[referent{kind, name}]
+}
+
+// Decoded returns the contents of a YAML or JSON file that the module reads, or nil.
+func (m *Module) Decoded(path string, isYAML bool) *Expr {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(m.Dir, path)
+	}
+	if e, ok := m.decoded[path]; ok {
+		return e
+	}
+	m.decoded[path] = nil
+	file, err := m.Workspace.Store.Read(filepath.Clean(path))
+	if err != nil {
+		return nil
+	}
+	parse := file.JSON
+	if isYAML {
+		parse = file.YAML
+	}
+	if node, err := parse(); err == nil {
+		m.decoded[path] = m.newAttribute(file, &hclsyntax.Attribute{Expr: node}, nil, nil).Expr
+	}
+	return m.decoded[path]
+}
+
+// IsDecoded reports whether the expression is part of a file that yamldecode or jsondecode reads.
+func (e *Expr) IsDecoded() bool { return e.Attribute.Name == "" }

@@ -1,0 +1,160 @@
+package module
+
+import (
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+// Variable is an input variable.
+type Variable struct {
+	Name  string
+	Block *Block
+	Type  *Type
+	// Default is nil if the variable is required.
+	Default             *Expr
+	Nullable, Sensitive bool
+}
+
+// Kind is the outermost shape of a type or value.
+type Kind int
+
+// The kinds. An ObjectKind or TupleKind may differ in type from member to member.
+const (
+	AnyKind Kind = iota
+	NullKind
+	StringKind
+	NumberKind
+	BoolKind
+	ListKind
+	TupleKind
+	SetKind
+	MapKind
+	ObjectKind
+)
+
+// IsKeyed reports whether the kind is a map or an object.
+func (k Kind) IsKeyed() bool { return k == MapKind || k == ObjectKind }
+
+// IsSequence reports whether the kind is a list or a tuple.
+func (k Kind) IsSequence() bool { return k == ListKind || k == TupleKind }
+
+// IsPrimitive reports whether the kind is a string, a number or a bool.
+func (k Kind) IsPrimitive() bool { return k == StringKind || k == NumberKind || k == BoolKind }
+
+// Type is a type constraint as written.
+type Type struct {
+	Kind Kind
+	// Expr is nil if the type is implied.
+	Expr *Expr
+	// Element is set for lists, sets and maps; Fields for objects and tuples.
+	Element *Type
+	Fields  []*Field
+}
+
+// Field is an attribute of an object type, or an element of a tuple type.
+type Field struct {
+	Name     string
+	Type     *Type
+	Optional bool
+	// Expr is the type with its optional() wrapper, and Default that wrapper's second argument.
+	Expr, Default *Expr
+}
+
+// Field returns the attribute called name, or nil.
+func (t *Type) Field(name string) *Field {
+	for _, f := range t.Fields {
+		if f.Name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// IsConcrete reports whether no part of the type is any.
+func (t *Type) IsConcrete() bool {
+	for _, f := range t.Fields {
+		if !f.Type.IsConcrete() {
+			return false
+		}
+	}
+	return t.Kind != AnyKind && (t.Element == nil || t.Element.IsConcrete())
+}
+
+// Convert applies the type's defaults and conversions to a value.
+func (t *Type) Convert(v cty.Value) (cty.Value, bool) {
+	if t.Kind == AnyKind || t.Expr == nil {
+		return v, true
+	}
+	constraint, defaults, diags := typeexpr.TypeConstraintWithDefaults(t.Expr.Node)
+	if diags.HasErrors() {
+		return v, t.Expr.Op != Call // the bare list and map of Terraform 0.11
+	}
+	if defaults != nil && !v.IsNull() {
+		v = defaults.Apply(v)
+	}
+	v, err := convert.Convert(v, constraint)
+	return v, err == nil
+}
+
+// Variable returns the variable called name, or nil.
+func (m *Module) Variable(name string) *Variable {
+	if v, ok := m.variables[name]; ok {
+		return v
+	}
+	b := m.Declaration("variable." + name)
+	if b == nil {
+		return nil
+	}
+	is := func(attribute string, want cty.Value) bool {
+		return b.Expr(attribute) != nil && b.Expr(attribute).Constant().RawEquals(want)
+	}
+	m.variables[name] = &Variable{
+		Name: name, Block: b, Type: readType(b.Expr("type")), Default: b.Expr("default"),
+		Nullable: !is("nullable", cty.False), Sensitive: is("sensitive", cty.True) || is("ephemeral", cty.True),
+	}
+	return m.variables[name]
+}
+
+var typeKinds = map[string]Kind{
+	"string": StringKind, "number": NumberKind, "bool": BoolKind,
+	"list": ListKind, "set": SetKind, "map": MapKind, "object": ObjectKind, "tuple": TupleKind,
+}
+
+func readType(e *Expr) *Type {
+	if e == nil {
+		return &Type{}
+	}
+	t := &Type{Kind: typeKinds[e.Name], Expr: e}
+	var argument *Expr
+	if len(e.Args) == 1 {
+		argument = e.Args[0]
+	}
+	switch {
+	case t.Kind == ListKind || t.Kind == SetKind || t.Kind == MapKind:
+		t.Element = readType(argument)
+	case argument == nil && !t.Kind.IsPrimitive():
+		t.Kind = AnyKind
+	case t.Kind == TupleKind:
+		for _, element := range argument.Args {
+			t.Fields = append(t.Fields, readField("", element))
+		}
+	case t.Kind == ObjectKind:
+		for _, entry := range argument.Entries() {
+			name, _ := entry.Key.AsKey()
+			t.Fields = append(t.Fields, readField(name, entry.Value))
+		}
+	}
+	return t
+}
+
+func readField(name string, e *Expr) *Field {
+	if !e.IsCall("optional") {
+		return &Field{Name: name, Expr: e, Type: readType(e)}
+	}
+	f := &Field{Name: name, Expr: e, Type: readType(e.Args[0]), Optional: true}
+	if len(e.Args) > 1 && !e.Args[1].IsNull() {
+		f.Default = e.Args[1]
+	}
+	return f
+}

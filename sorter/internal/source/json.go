@@ -1,0 +1,203 @@
+package source
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// JSON parses the file as one JSON value whose strings are plain text.
+func (f *File) JSON() (hclsyntax.Expression, error) {
+	if err := f.checkText(); err != nil {
+		return nil, err
+	}
+	text := f.Bytes[f.textStart():]
+	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
+		offset := 0
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			offset = max(int(syntax.Offset)-1, 0)
+		}
+		return nil, f.errorAt(f.textStart()+offset, "Invalid JSON: "+err.Error())
+	}
+	r := jsonReader{file: f, decoder: json.NewDecoder(bytes.NewReader(text))}
+	r.decoder.UseNumber()
+	value := r.value(0)
+	return value, r.err
+}
+
+// jsonReader turns valid JSON into literals that keep their order and place.
+type jsonReader struct {
+	file    *File
+	decoder *json.Decoder
+	err     error
+}
+
+func (r *jsonReader) offset() int { return r.file.textStart() + int(r.decoder.InputOffset()) }
+
+func (r *jsonReader) value(depth int) hclsyntax.Expression {
+	start := len(r.file.Bytes) - len(bytes.TrimLeft(r.file.Bytes[r.offset():], " \t\r\n,:"))
+	if depth > maxDepth && r.err == nil {
+		r.err = r.file.errorAt(start, tooDeep)
+	}
+	token, _ := r.decoder.Token()
+	value := cty.NullVal(cty.DynamicPseudoType)
+	switch token := token.(type) {
+	case json.Delim:
+		var members []hclsyntax.Expression
+		for r.decoder.More() {
+			members = append(members, r.value(depth+1))
+		}
+		_, _ = r.decoder.Token()
+		return collection(token == '{', members, r.file.span(start, r.offset()))
+	case string:
+		value = cty.StringVal(token)
+	case bool:
+		value = cty.BoolVal(token)
+	case json.Number:
+		if number, err := cty.ParseNumberVal(token.String()); err == nil {
+			value = number
+		}
+	}
+	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: r.file.span(start, r.offset())}
+}
+
+func (f *File) span(start, end int) hcl.Range {
+	return hcl.Range{Filename: f.Path, Start: hcl.Pos{Byte: start}, End: hcl.Pos{Byte: end}}
+}
+
+// collection builds a tuple, or an object from alternating keys and values.
+func collection(keyed bool, members []hclsyntax.Expression, at hcl.Range) hclsyntax.Expression {
+	if !keyed {
+		return &hclsyntax.TupleConsExpr{Exprs: members, SrcRange: at}
+	}
+	object := &hclsyntax.ObjectConsExpr{SrcRange: at}
+	for pair := range slices.Chunk(members, 2) {
+		object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: pair[0], ValueExpr: pair[1]})
+	}
+	return object
+}
+
+var labelCounts = map[string]int{
+	"resource": 2, "data": 2, "ephemeral": 2,
+	"variable": 1, "output": 1, "module": 1, "provider": 1, "check": 1, "run": 1,
+}
+
+// jsonBody reads Terraform's JSON syntax. Without schemas a nested block looks like an object,
+// so only the objects that lead to a dynamic block become blocks.
+func (f *File) jsonBody() (*hclsyntax.Body, error) {
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	if len(bytes.TrimSpace(f.Bytes)) == 0 {
+		return body, nil
+	}
+	root, err := f.JSON()
+	if err != nil {
+		return nil, err
+	}
+	if _, ok := root.(*hclsyntax.ObjectConsExpr); !ok {
+		return nil, f.errorAt(root.Range().Start.Byte, "Invalid JSON: the file must hold an object")
+	}
+	for _, member := range members(root) {
+		if IsVariables(f.Path) {
+			body.Attributes[member.Name] = member
+		} else {
+			body.Blocks = append(body.Blocks, f.jsonBlocks(member, nil, labelCounts[member.Name], member.Expr)...)
+		}
+	}
+	return body, nil
+}
+
+func members(value hclsyntax.Expression) (found []*hclsyntax.Attribute) {
+	if object, ok := value.(*hclsyntax.ObjectConsExpr); ok {
+		for _, item := range object.Items {
+			key := item.KeyExpr.(*hclsyntax.LiteralValueExpr)
+			if name := key.Val.AsString(); name != "//" {
+				found = append(found, &hclsyntax.Attribute{
+					Name: name, Expr: item.ValueExpr, NameRange: key.SrcRange,
+					SrcRange: hcl.RangeBetween(key.SrcRange, item.ValueExpr.Range()),
+				})
+			}
+		}
+	}
+	return found
+}
+
+func (f *File) jsonBlocks(head *hclsyntax.Attribute, labels []string, want int, value hclsyntax.Expression) (blocks []*hclsyntax.Block) {
+	if list, ok := value.(*hclsyntax.TupleConsExpr); ok {
+		for _, element := range list.Exprs {
+			blocks = append(blocks, f.jsonBlocks(head, labels, want, element)...)
+		}
+		return blocks
+	}
+	if len(labels) < want {
+		for _, member := range members(value) {
+			blocks = append(blocks, f.jsonBlocks(head, append(slices.Clip(labels), member.Name), want, member.Expr)...)
+		}
+		return blocks
+	}
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	holdsValues := slices.Contains([]string{"variable", "locals", "module", "output", "variables"}, head.Name)
+	for _, member := range members(value) {
+		at := member.Expr.Range()
+		switch {
+		case holdsValues:
+		case member.Name == "dynamic":
+			body.Blocks = append(body.Blocks, f.jsonBlocks(member, nil, 1, member.Expr)...)
+			continue
+		case head.Name == "dynamic" && member.Name == "content", head.Name == "run" && member.Name == "variables",
+			bytes.Contains(f.Bytes[at.Start.Byte:at.End.Byte], []byte(`"dynamic"`)) && !isLiteral(member.Expr):
+			body.Blocks = append(body.Blocks, f.jsonBlocks(member, nil, 0, member.Expr)...)
+			continue
+		}
+		bare := head.Name == "variable" && member.Name == "type" || head.Name == "dynamic" && member.Name == "iterator"
+		if bare || head.Name != "variable" {
+			member.Expr = f.parseStrings(member.Expr, bare)
+		}
+		body.Attributes[member.Name] = member
+	}
+	at := value.Range()
+	return []*hclsyntax.Block{{Type: head.Name, Labels: labels, Body: body, TypeRange: at, OpenBraceRange: at, CloseBraceRange: at}}
+}
+
+func isLiteral(value hclsyntax.Expression) bool {
+	_, ok := value.(*hclsyntax.LiteralValueExpr)
+	return ok
+}
+
+// parseStrings reads strings as templates, or as bare expressions. Escapes shift the ranges inside
+// a string, which is one reason why JSON configuration is never edited.
+func (f *File) parseStrings(value hclsyntax.Expression, bare bool) hclsyntax.Expression {
+	switch value := value.(type) {
+	case *hclsyntax.TupleConsExpr:
+		for i, element := range value.Exprs {
+			value.Exprs[i] = f.parseStrings(element, false)
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for i, item := range value.Items {
+			value.Items[i] = hclsyntax.ObjectConsItem{
+				KeyExpr: f.parseStrings(item.KeyExpr, false), ValueExpr: f.parseStrings(item.ValueExpr, false),
+			}
+		}
+	case *hclsyntax.LiteralValueExpr:
+		if value.Val.Type() != cty.String || !bare && !strings.Contains(value.Val.AsString(), "{") {
+			break
+		}
+		text, parse := value.Val.AsString(), hclsyntax.ParseTemplate
+		if bare {
+			parse = hclsyntax.ParseExpression
+		}
+		if f.checkNesting([]byte(text)) != nil {
+			break
+		}
+		start := hcl.Pos{Line: 1, Column: 1, Byte: value.SrcRange.Start.Byte + 1}
+		if parsed, diags := parse([]byte(text), f.Path, start); !diags.HasErrors() {
+			return parsed
+		}
+	}
+	return value
+}

@@ -1,0 +1,56 @@
+package source
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+func hasExtension(path string, extensions ...string) bool {
+	name := filepath.Base(path)
+	// Terraform skips hidden files and editors' leftovers, except for .auto.tfvars.
+	hidden := strings.HasPrefix(name, "#") || strings.HasPrefix(name, ".") && !strings.Contains(name, ".tfvars")
+	name = strings.TrimSuffix(name, ".json")
+	return !hidden && slices.ContainsFunc(extensions, func(e string) bool { return strings.HasSuffix(name, e) })
+}
+
+// IsConfiguration reports whether path names a file of a module.
+func IsConfiguration(path string) bool { return hasExtension(path, ".tf", ".tofu") }
+
+// IsVariables reports whether path names a tfvars file.
+func IsVariables(path string) bool { return hasExtension(path, ".tfvars") }
+
+// IsTest reports whether path names a test file.
+func IsTest(path string) bool {
+	return hasExtension(path, ".tftest.hcl", ".tofutest.hcl") ||
+		strings.HasSuffix(path, ".tftest.json") || strings.HasSuffix(path, ".tofutest.json")
+}
+
+// IsAutoloaded reports whether Terraform loads a tfvars file in the module's folder unasked.
+func IsAutoloaded(path string) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".json")
+	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
+}
+
+// IsOverride reports whether a configuration file is merged over the others.
+func IsOverride(path string) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".json")
+	name = strings.TrimSuffix(name, filepath.Ext(name))
+	return name == "override" || strings.HasSuffix(name, "_override")
+}
+
+// TofuTwin returns the file that OpenTofu would read instead of path, or "".
+func TofuTwin(path string) string {
+	for _, suffix := range []string{"", ".json"} {
+		if stem, ok := strings.CutSuffix(path, ".tf"+suffix); ok {
+			return stem + ".tofu" + suffix
+		}
+	}
+	return ""
+}
+
+// Within reports whether path is dir or lies under it.
+func Within(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == filepath.Separator || strings.HasSuffix(dir, string(filepath.Separator)))
+}

@@ -1,0 +1,238 @@
+package source
+
+import (
+	"bytes"
+	"strings"
+)
+
+func (s *skimmer) expression() {
+	s.descend()
+	s.operand()
+	for operators := 0; s.operator(); operators++ {
+		s.limitChain(operators)
+		s.operand()
+	}
+	if s.take("?") {
+		s.expression()
+		s.require(s.take(":"))
+		s.expression()
+	}
+	s.depth--
+}
+
+func (s *skimmer) limitChain(length int) {
+	if length > maxChain && s.err == nil {
+		s.fail(s.file.errorAt(s.at, tooLong))
+	}
+}
+
+func (s *skimmer) operator() bool {
+	start := s.at
+	s.skip()
+	switch c := s.peek(); {
+	case s.has("=="), s.has("!="), s.has("<="), s.has(">="), s.has("&&"), s.has("||"):
+		s.at += 2
+	case strings.IndexByte("+-*/%<>", c) >= 0 && !s.has("//") && !s.has("<<"):
+		s.at++
+	default:
+		s.rewind(start)
+		return false
+	}
+	return true
+}
+
+func (s *skimmer) operand() {
+	s.skip()
+	switch c := s.peek(); {
+	case c == '!' || c == '-':
+		s.at++
+		s.descend()
+		s.operand()
+		s.depth--
+		return
+	case isLetter(c):
+		s.word()
+		for s.takeHere("::") {
+			s.require(len(s.word()) > 0 && (s.has("::") || s.has("(")))
+		}
+		if s.take("(") {
+			s.enclosed(")", s.arguments)
+		}
+	case isDigit(c):
+		s.digits()
+		if s.takeHere(".") {
+			s.digits()
+		}
+		s.require(!isLetter(s.peek()) && !s.has("."))
+	case s.takeHere(`"`):
+		s.quoted()
+	case s.takeHere("<<"):
+		s.heredoc()
+	case s.takeHere("("):
+		s.enclosed(")", s.expression)
+	case s.takeHere("["):
+		s.enclosed("]", s.elements)
+	case s.takeHere("{"):
+		s.enclosed("}", s.entries)
+	default:
+		s.fail(errUnsure)
+	}
+	s.accesses()
+}
+
+func (s *skimmer) digits() {
+	s.require(isDigit(s.peek()))
+	for isDigit(s.peek()) {
+		s.at++
+	}
+}
+
+func (s *skimmer) accesses() {
+	splatted := false
+	for length := 0; ; length++ {
+		s.limitChain(length)
+		start := s.at
+		s.skip()
+		switch {
+		case s.takeHere("[*]"):
+		case s.takeHere("["):
+			s.enclosed("]", s.expression)
+		case s.takeHere(".*"):
+			s.require(!splatted)
+			splatted = true
+		case !s.has("...") && s.takeHere("."):
+			if len(s.word()) == 0 {
+				// The lexer would read on, into a fraction or an exponent.
+				s.digits()
+				next := s.ahead(1)
+				s.require(!isLetter(s.peek()) && (s.peek() != '.' || isLetter(next) && next != 'e' && next != 'E'))
+			}
+		default:
+			s.rewind(start)
+			return
+		}
+	}
+}
+
+func (s *skimmer) enclosed(closer string, inside func()) {
+	lines := s.lines
+	s.lines = false
+	inside()
+	s.require(s.take(closer))
+	s.lines = lines
+}
+
+func (s *skimmer) arguments() {
+	for s.skip(); s.more() && s.peek() != ')'; s.skip() {
+		s.expression()
+		if s.take("...") || !s.take(",") {
+			return
+		}
+	}
+}
+
+func (s *skimmer) elements() {
+	if s.keyword("for") {
+		s.loop(false)
+		return
+	}
+	for s.skip(); s.more() && s.peek() != ']'; s.skip() {
+		s.expression()
+		if !s.take(",") {
+			return
+		}
+	}
+}
+
+func (s *skimmer) entries() {
+	if s.keyword("for") {
+		s.loop(true)
+		return
+	}
+	s.lines = true
+	for s.skipLines(); s.more() && s.peek() != '}'; s.skipLines() {
+		s.expression()
+		s.require(s.take("=") || s.take(":"))
+		s.expression()
+		if !s.take(",") && !s.endsLine() {
+			return
+		}
+	}
+}
+
+func (s *skimmer) loop(keyed bool) {
+	s.skip()
+	s.require(len(s.word()) > 0)
+	if s.take(",") {
+		s.skip()
+		s.require(len(s.word()) > 0)
+	}
+	s.require(s.keyword("in"))
+	s.expression()
+	s.require(s.take(":"))
+	s.expression()
+	if keyed {
+		s.require(s.take("=>"))
+		s.expression()
+		s.take("...")
+	}
+	if s.keyword("if") {
+		s.expression()
+	}
+}
+
+func (s *skimmer) quoted() {
+	for !s.takeHere(`"`) {
+		switch c := s.peek(); {
+		case !s.more() || c == '\n' || c == '\r':
+			s.fail(errUnsure)
+			return
+		case c == '\\':
+			known := strings.IndexByte(`nrt"\`, s.ahead(1)) >= 0
+			s.at += 2
+			s.require(known)
+		default:
+			s.templatePart()
+		}
+	}
+}
+
+func (s *skimmer) heredoc() {
+	s.takeHere("-")
+	marker := s.word()
+	s.require(len(marker) > 0 && (s.takeHere("\n") || s.takeHere("\r\n")))
+	for s.more() {
+		line, _, ended := bytes.Cut(s.text[s.at:], []byte("\n"))
+		s.require(ended)
+		if bytes.Equal(bytes.TrimSpace(line), marker) && s.more() {
+			s.at += len(bytes.TrimSuffix(line, []byte("\r")))
+			return
+		}
+		for s.more() && !s.takeHere("\n") && !s.takeHere("\r\n") {
+			s.require(s.peek() != '\r')
+			s.templatePart()
+		}
+	}
+	s.fail(errUnsure)
+}
+
+// templatePart consumes one character, escape or interpolation.
+func (s *skimmer) templatePart() {
+	switch c := s.peek(); {
+	case !s.more():
+	case c != '$' && c != '%':
+		s.at++
+	case s.takeHere("${"):
+		s.takeHere("~")
+		s.enclosed("}", func() {
+			s.expression()
+			s.skip()
+			s.require(!s.takeHere("~") || s.has("}"))
+		})
+	case s.takeHere("$${"), s.takeHere("%%{"):
+	default:
+		// Directives, and runs of signs that may hide one, are rare.
+		s.at++
+		s.require(strings.IndexByte("{$%", s.peek()) < 0)
+	}
+}

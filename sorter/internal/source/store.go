@@ -1,0 +1,171 @@
+package source
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Store serves files by absolute path, reading each once. It is safe for concurrent use.
+type Store struct {
+	disk    *disk
+	buffers map[string]*File
+	// unsaved lists by folder the buffers that may have no file yet.
+	unsaved map[string][]string
+}
+
+type disk struct {
+	files   cache[readResult]
+	folders cache[Folder]
+	ignores cache[ignoreRules]
+	real    cache[string]
+}
+
+type readResult struct {
+	file *File
+	err  error
+}
+
+// NewStore returns a store in which buffers win over the disk.
+func NewStore(buffers map[string][]byte) *Store {
+	s := &Store{disk: &disk{}, buffers: map[string]*File{}, unsaved: map[string][]string{}}
+	for path, text := range buffers {
+		s.buffers[path] = NewFile(path, text)
+		// Folders that exist only in buffers are listed by their parents too.
+		for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
+			s.unsaved[dir] = append(s.unsaved[dir], path)
+		}
+	}
+	return s
+}
+
+// With returns a store in which files replace those of the same path.
+func (s *Store) With(files []*File) *Store {
+	next := &Store{disk: s.disk, buffers: maps.Clone(s.buffers), unsaved: s.unsaved}
+	for _, f := range files {
+		next.buffers[f.Path] = f
+	}
+	return next
+}
+
+// Has reports whether a buffer is at path or under it.
+func (s *Store) Has(path string) bool { return s.buffers[path] != nil || s.unsaved[path] != nil }
+
+// Read returns a file, or an *Error.
+func (s *Store) Read(path string) (*File, error) {
+	if f := s.buffers[path]; f != nil {
+		return f, nil
+	}
+	result := s.disk.files.get(path, func() readResult {
+		text, err := readLimited(path)
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failure.Err
+		}
+		if err != nil {
+			return readResult{err: &Error{Path: path, Message: err.Error()}}
+		}
+		return readResult{file: NewFile(path, text)}
+	})
+	return result.file, result.err
+}
+
+func readLimited(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case info.Size() > maxFileSize:
+		return nil, errors.New(tooLarge)
+	}
+	return os.ReadFile(path)
+}
+
+// Real resolves the symbolic links in path, if it exists.
+func (s *Store) Real(path string) string {
+	return s.disk.real.get(path, func() string {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
+		return path
+	})
+}
+
+// Folder lists the Terraform files and the subfolders of a folder, as sorted absolute paths.
+type Folder struct {
+	Files, Folders []string
+	// Links are the Files that are symbolic links. Linked folders are not listed: they may loop.
+	Links []string
+	// IsModule is set if a file is configuration.
+	IsModule bool
+	Err      error
+
+	isRepository bool
+}
+
+// List returns the contents of a folder.
+func (s *Store) List(dir string) Folder {
+	folder := s.disk.folders.get(dir, func() Folder { return readFolder(dir) })
+	if s.unsaved[dir] == nil {
+		return folder
+	}
+	folder.Err, folder.Files, folder.Folders = nil, slices.Clone(folder.Files), slices.Clone(folder.Folders)
+	for _, path := range s.unsaved[dir] {
+		folder.add(path, s.buffers[path] == nil)
+	}
+	folder.Files = slices.Compact(slices.Sorted(slices.Values(folder.Files)))
+	folder.Folders = slices.Compact(slices.Sorted(slices.Values(folder.Folders)))
+	return folder
+}
+
+func readFolder(dir string) Folder {
+	entries, err := os.ReadDir(dir)
+	folder := Folder{Err: err}
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		folder.isRepository = folder.isRepository || entry.Name() == ".git"
+		if folder.add(path, entry.IsDir()) && entry.Type()&fs.ModeSymlink != 0 {
+			folder.Links = append(folder.Links, path)
+		}
+	}
+	return folder
+}
+
+func (f *Folder) add(path string, isDir bool) bool {
+	switch name := filepath.Base(path); {
+	case isDir && name != ".git" && name != ".terraform" && name != ".terragrunt-cache":
+		f.Folders = append(f.Folders, path)
+	case !isDir && (strings.Contains(name, ".tf") || strings.Contains(name, ".tofu")) &&
+		(IsConfiguration(path) || IsVariables(path) || IsTest(path)):
+		f.Files = append(f.Files, path)
+		f.IsModule = f.IsModule || IsConfiguration(path)
+	default:
+		return false
+	}
+	return true
+}
+
+type cache[V readResult | Folder | ignoreRules | string] struct {
+	mu      sync.Mutex
+	entries map[string]func() V
+}
+
+func (c *cache[V]) get(key string, compute func() V) V {
+	c.mu.Lock()
+	entry := c.entries[key]
+	if entry == nil {
+		if c.entries == nil {
+			c.entries = map[string]func() V{}
+		}
+		entry = sync.OnceValue(compute)
+		c.entries[key] = entry
+	}
+	c.mu.Unlock()
+	return entry()
+}
