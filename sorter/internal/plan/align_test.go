@@ -186,6 +186,44 @@ var alignCases = []struct {
 		}},
 	},
 	{
+		name:    "a word that the provider takes for any value",
+		files:   "resource \"r\" \"x\" {\n  v { ip = «\"auto\"→\"b\"» }\n  v { ip = «\"b\"→\"auto\"» }\n}",
+		changes: []change{{"r.x", "{v = [{ip = b}, {ip = c}]}", "{v = [{ip = b}, {ip = b}]}", ""}},
+	},
+	{
+		name:    "a new block does not take a removed one's slot",
+		files:   "resource \"r\" \"x\" {\n  v { name = \"b\" }\n  v { name = \"new\" }\n}",
+		changes: []change{{"r.x", "{v = [{name = gone}, {name = b}]}", "{v = [{name = b}, {name = new}]}", ""}},
+	},
+	{
+		name:    "an element that is known after apply",
+		files:   `resource "r" "x" { v = [r.y.id, "a"] }`,
+		changes: []change{{"r.x", "{v = [a, b]}", "{v = [null, a]}", "after_unknown = {v = [true, false]}"}}, declined: "ambiguous",
+	},
+	{
+		name:    "a list from a data source",
+		files:   "data \"d\" \"y\" {}\nresource \"r\" \"x\" { v = [for s in [«\"a\", \"b\"→\"b\", \"a\"»] : s if contains(data.d.y.names, s)] }",
+		more:    `prior_state = {format_version = "1.0", values = {root_module = {resources = [{mode = data, type = d, name = y, values = {names = [a, b]}}]}}}`,
+		changes: []change{swap("r.x")},
+	},
+	{name: "configuration in JSON", files: `-- r.tf.json --` + "\n" + `{"resource": {"r": {"x": {"v": [«{"name": "a"}, {"name": "b"}→{"name": "b"}, {"name": "a"}»]}}}}`, changes: []change{swapBlocks("r.x")}},
+	{
+		name: "a data file", files: "resource \"r\" \"x\" { v = yamldecode(file(\"${path.module}/l.yaml\")) }\n-- l.yaml --\n[a, b]",
+		changes: []change{swap("r.x")}, declined: "data file",
+	},
+	{
+		name: "a file with an OpenTofu twin", files: "resource \"r\" \"x\" { v = [\"a\", \"b\"] }\n-- main.tofu --\nresource \"r\" \"x\" { v = [\"a\", \"b\"] }",
+		changes: []change{swap("r.x")}, declined: "OpenTofu",
+	},
+	{
+		name: "an override file", files: "resource \"r\" \"x\" { v = [\"a\", \"b\"] }\n-- override.tf --\nresource \"r\" \"x\" { v = [«\"a\", \"b\"→\"b\", \"a\"»] }",
+		changes: []change{swap("r.x")},
+	},
+	{
+		name: "cycles", files: "locals {\n  l = local.l\n}\nmodule \"self\" { source = \"./\" }\nresource \"r\" \"x\" { v = local.l }",
+		changes: []change{swap("r.x")}, declined: "cannot be traced",
+	},
+	{
 		name: "a list in a set of blocks",
 		files: "resource \"google_compute_firewall\" \"x\" {\n  allow { protocol = \"udp\" }\n" +
 			"  allow {\n    protocol = \"tcp\"\n    ports    = [«1, 2→2, 1»]\n  }\n}",

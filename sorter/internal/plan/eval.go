@@ -38,7 +38,7 @@ func (s *scope) eval(e *module.Expr) *term {
 	case module.Reference:
 		return s.reference(e)
 	case module.For:
-		return s.comprehension(e)
+		return s.comprehension(e).bounded(e)
 	case module.Splat:
 		// The accesses run once for each element, so the operands are the source and what they read.
 		operands = slices.DeleteFunc(slices.Collect(e.Args[1].All()), func(part *module.Expr) bool {
@@ -57,7 +57,7 @@ func (s *scope) eval(e *module.Expr) *term {
 	}
 	last, ok := s.config.applied[e]
 	if !ok || !slices.Equal(last.args, args) {
-		last = application{args, s.apply(e, args)}
+		last = application{args, s.apply(e, args).bounded(e)}
 		s.config.applied[e] = last
 	}
 	return last.result
@@ -254,7 +254,7 @@ func (s *scope) comprehension(e *module.Expr) *term {
 	}
 	switch {
 	case !known:
-		// A clause may have failed only for an element that Terraform filters out.
+		// A clause is null or has failed, unless something is unknown.
 		t := opaque(e, inputs...)
 		t.failed = collection.value.IsWhollyKnown() && !slices.ContainsFunc(inputs, isUnknown)
 		return t

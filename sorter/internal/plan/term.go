@@ -25,6 +25,7 @@ type term struct {
 	parts   []entry
 	members map[string]*term
 	sum     uint64
+	size    int
 }
 
 type entry struct {
@@ -141,6 +142,35 @@ func (t *term) digest() uint64 {
 		t.sum = mix(label(t.value.Type().FriendlyName()), label(text))
 	}
 	return t.sum
+}
+
+// maxSize bounds a computed value, since locals can double at each step.
+const maxSize = 1 << 20
+
+// bounded returns t, or an unknown if it is too large to compute with.
+func (t *term) bounded(e *module.Expr) *term {
+	if t.size == 0 {
+		t.size = measure(t.value, maxSize)
+	}
+	if t.size > maxSize {
+		return opaque(e, t)
+	}
+	return t
+}
+
+// measure counts the parts of a value until they pass the limit.
+func measure(v cty.Value, limit int) int {
+	size := 1
+	if iterable(v) {
+		for _, element := range v.Elements() {
+			if size += measure(element, limit-size); size > limit {
+				break
+			}
+		}
+	} else if v.IsKnown() && !v.IsNull() && v.Type() == cty.String {
+		size += len(v.AsString()) / 16
+	}
+	return size
 }
 
 // under puts entries beneath the place of what holds them.
