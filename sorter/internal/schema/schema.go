@@ -5,12 +5,12 @@ package schema
 import (
 	"cmp"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 
-	tfjson "github.com/hashicorp/terraform-json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -126,14 +126,14 @@ func parse(text []byte) (index.Index, error) {
 	if err != nil {
 		return "", err
 	}
-	var providers tfjson.ProviderSchemas
-	if err := providers.UnmarshalJSON(text); err != nil {
+	var dump index.Dump
+	if err := json.Unmarshal(text, &dump); err != nil {
 		return "", err
 	}
-	if len(providers.Schemas) == 0 {
+	if len(dump.Providers) == 0 {
 		return "", errors.New("it describes no provider")
 	}
-	return index.Encode(index.Bodies(index.Schemas(&providers))), nil
+	return index.Encode(dump.Bodies()), nil
 }
 
 // Lookup returns the facts about a block. Its Nesting is Unknown if no schema has it.

@@ -143,7 +143,7 @@ func TestBadSchemaFilesAreNamed(t *testing.T) {
 		writeFile(t, "null"),
 		writeFile(t, dump[:200]),
 		writeFile(t, `{"format_version": "1.2", "resource_changes": []}`),
-		writeFile(t, strings.Replace(dump, `"string"`, `"text"`, 1)),
+		writeFile(t, strings.Replace(dump, `"max_items": 2`, `"max_items": "two"`, 1)),
 	} {
 		if _, err := Load([]string{file}, nil); err == nil || !strings.Contains(err.Error(), file) {
 			t.Errorf("%s: got error %v", file, err)

@@ -32,7 +32,7 @@ var (
 // markCapped finds the lists that hold one item although their schema shows no limit, as is usual
 // for plugin framework resources and for attributes written as blocks. It validates a module that
 // has every list block twice, and reads the complaints.
-func markCapped(dir string, schemas map[string]*tfjson.SchemaBlock, bodies map[string]index.Body) error {
+func markCapped(dir string, schemas map[string]index.Schema, bodies map[string]index.Body) error {
 	// Providers do not look inside a list that is too long, so a type is probed until nothing is new.
 	for pending := bodies; len(pending) > 0; {
 		diags, err := probe(dir, schemas, pending)
@@ -65,7 +65,7 @@ func markCapped(dir string, schemas map[string]*tfjson.SchemaBlock, bodies map[s
 
 // probe validates one block of each type. Each gets its own file, because Terraform parses a file
 // again for every complaint about it.
-func probe(dir string, schemas map[string]*tfjson.SchemaBlock, bodies map[string]index.Body) ([]tfjson.Diagnostic, error) {
+func probe(dir string, schemas map[string]index.Schema, bodies map[string]index.Body) ([]tfjson.Diagnostic, error) {
 	for key, body := range bodies {
 		kind, name, _ := strings.Cut(key, ".")
 		if kind == "provider" || crashes[key] || !hasList(body) {
@@ -95,25 +95,19 @@ func keyOf(address string) string {
 }
 
 // writeBody writes the required arguments and blocks, the others down to depth, and the closing
-// brace. The schema is nil inside an attribute, where nothing is required.
-func writeBody(config *strings.Builder, schema *tfjson.SchemaBlock, body index.Body, depth int) {
-	if schema == nil {
-		schema = &tfjson.SchemaBlock{}
-	}
+// brace. The schema is empty inside an attribute, where nothing is required.
+func writeBody(config *strings.Builder, schema index.Schema, body index.Body, depth int) {
 	for name, attr := range schema.Attributes {
 		if attr.Required && (body[name] == nil || depth <= 0) {
 			fmt.Fprintf(config, "%s = var.unknown\n", name)
 		}
 	}
 	for name, block := range body {
-		nested := schema.NestedBlocks[name]
-		if nested == nil {
-			nested = &tfjson.SchemaBlockType{}
-		}
+		nested := schema.Nested[name]
 		copies := nested.MinItems
-		if attr := schema.Attributes[name]; depth > 0 && block.Mode == index.List {
+		if depth > 0 && block.Mode == index.List {
 			copies = max(copies, 2)
-		} else if depth > 0 && (hasList(block.Body) || attr != nil && attr.Required) {
+		} else if depth > 0 && (hasList(block.Body) || schema.Attributes[name].Required) {
 			copies = max(copies, 1)
 		}
 		for inner := depth - 1; copies > 0; copies, inner = copies-1, 0 {

@@ -46,7 +46,7 @@ func generate(file string, providers []string) error {
 		fmt.Fprintf(&config, "%s = { source = \"hashicorp/%[1]s\" }\n", name)
 	}
 	var version tfjson.VersionOutput
-	var dump tfjson.ProviderSchemas
+	var dump index.Dump
 	if err := os.WriteFile(filepath.Join(dir, "providers.tf"), []byte(config.String()+"}\n}\n"), 0o644); err != nil {
 		return err
 	}
@@ -56,9 +56,8 @@ func generate(file string, providers []string) error {
 	if err := errors.Join(query(dir, &version, "version"), query(dir, &dump, "providers", "schema")); err != nil {
 		return err
 	}
-	schemas := index.Schemas(&dump)
-	bodies := index.Bodies(schemas)
-	if err := markCapped(dir, schemas, bodies); err != nil {
+	bodies := dump.Bodies()
+	if err := markCapped(dir, dump.Schemas(), bodies); err != nil {
 		return err
 	}
 
