@@ -40,3 +40,12 @@ func LineAbove(file *source.File, offset int, text string) Edit {
 	start := file.LineStart(offset)
 	return Edit{file, start, start, file.Indent(offset) + text + "\n"}
 }
+
+// AppendElement is After for the last element of a tuple, which needs a comma before the new one.
+func AppendElement(file *source.File, last Span, text string) Edit {
+	added := After(file, last, text)
+	if m := locate(file, last, last.Start); m.endsLine && !m.hasComma && !file.IsJSON() {
+		added = Edit{file, m.core.End, m.after.End, "," + file.Text(m.core.End, m.after.End) + added.Text}
+	}
+	return added
+}

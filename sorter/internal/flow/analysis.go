@@ -64,7 +64,7 @@ func (a *Analysis) In(cells []Cell) Value {
 			v = append(v, c.Shape)
 		}
 	}
-	return unique(v)
+	return Unique(v)
 }
 
 // Elements returns what the members of a collection may be.
@@ -186,7 +186,7 @@ func (a *Analysis) Keys(v Value) Value {
 			keys = append(keys, a.external)
 		}
 	}
-	return unique(keys)
+	return Unique(keys)
 }
 
 // declared describes a resource or module call, which count and for_each make a collection.
@@ -231,7 +231,7 @@ func countSize(count *module.Expr) Size {
 // unified joins results that Terraform converts to one type. Beside a set, a tuple becomes a set;
 // beside a list, a set becomes a list.
 func (a *Analysis) unified(e *module.Expr, results ...Value) Value {
-	joined := Value(unique(slices.Concat(results...)))
+	joined := Value(Unique(slices.Concat(results...)))
 	mayBeElsewhere := func(kind module.Kind, s *Shape) bool {
 		return slices.ContainsFunc(results, func(v Value) bool { return v.May(kind) && !slices.Contains(v, s) })
 	}
@@ -300,7 +300,7 @@ func (a *Analysis) splatItems(source Value) Value {
 			items = append(items, a.Elements(Value{s})...)
 		}
 	}
-	return unique(items)
+	return Unique(items)
 }
 
 func (a *Analysis) splat(e *module.Expr) *Shape {

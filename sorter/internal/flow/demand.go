@@ -39,7 +39,7 @@ func (a *Analysis) Demands(m *module.Module, matters func(*module.Block) bool) [
 			}
 		}
 	}
-	a.demands[m] = unique(demands)
+	a.demands[m] = Unique(demands)
 	return a.demands[m]
 }
 
@@ -56,7 +56,7 @@ func (a *Analysis) passedUp(call *module.Block, below Demand) (demands []Demand)
 	for _, shape := range given {
 		slots = append(slots, shape.Slot) // a list, which the callee's type makes a set
 	}
-	for _, slot := range unique(slots) {
+	for _, slot := range Unique(slots) {
 		if slot != nil && slot.Variable.Block.Module == call.Module {
 			demands = append(demands, Demand{slot, below.Block, below.Listed && a.passesOrder(argument, below.Slot, slot)})
 		}

@@ -153,7 +153,7 @@ func (a *Analysis) orders(e *module.Expr, keyed bool) (orders []Order) {
 }
 
 func (a *Analysis) chosen(e *module.Expr) Value {
-	chosen := unique(slices.Concat(a.operands(e)...))
+	chosen := Unique(slices.Concat(a.operands(e)...))
 	if e.Name == "sensitive" {
 		for i, s := range chosen {
 			chosen[i] = &Shape{Kind: s.Kind, Expr: e, taint: Sensitive, parts: s.Parts, order: s.Order}
@@ -172,7 +172,7 @@ func (a *Analysis) selected(e *module.Expr) Value {
 	case a.Of(e.Args[0]).Is(module.MapKind):
 		return a.unified(e, a.In(cells), a.Of(e.Args[2]))
 	}
-	return unique(slices.Concat(a.In(cells), a.Of(e.Args[2])))
+	return Unique(slices.Concat(a.In(cells), a.Of(e.Args[2])))
 }
 
 func (a *Analysis) kept(e *module.Expr) *Shape {
@@ -186,6 +186,9 @@ func (a *Analysis) kept(e *module.Expr) *Shape {
 			return order
 		}
 		order := chain(source.Order())
+		if e.Name == "reverse" && !order.IsKept() {
+			return Order{Size: order.Size, Incidental: true} // descending on purpose
+		}
 		if e.Name == "slice" && len(e.Args) == 3 && StepOf(e.Args[2]).Name == "1" {
 			order.Size = min(order.Size, One)
 		}
@@ -217,7 +220,7 @@ func (a *Analysis) flattened(e *module.Expr) *Shape {
 			order.Incidental = order.Incidental && (o.Incidental || o.Size < Many)
 			order.Losses = append(order.Losses, o.Lost()...)
 		}
-		order.Losses = unique(order.Losses)
+		order.Losses = Unique(order.Losses)
 		return order
 	}
 	return shape
@@ -245,7 +248,7 @@ func (a *Analysis) nested(e *module.Expr) (levels []Value, leaves []Cell) {
 		}
 		level = next
 	}
-	return levels, unique(leaves)
+	return levels, Unique(leaves)
 }
 
 func (a *Analysis) listed(e *module.Expr) *Shape {
@@ -292,7 +295,7 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 			}
 			cells = append(cells, operand.Parts(step)...)
 		}
-		return unique(cells)
+		return Unique(cells)
 	}
 	return &Shape{Kind: module.ObjectKind, Expr: e, parts: parts, order: func() Order {
 		orders := a.orders(e, true)
@@ -300,7 +303,7 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 		for _, o := range orders {
 			order.Losses = append(order.Losses, o.Losses...)
 		}
-		order.Losses = unique(order.Losses)
+		order.Losses = Unique(order.Losses)
 		if slices.ContainsFunc(orders, func(o Order) bool { return o.Incidental && o.Size == Many }) &&
 			!order.Has(Input, NumericKeys, LostOrder) {
 			// Entries added to a map of unknown or deliberate order have no place of their own.

@@ -106,7 +106,7 @@ func (v Value) orderAs(keyed bool) Order {
 		// These show once merge() puts several together.
 		joined.Losses = single
 	}
-	joined.Losses = unique(joined.Losses)
+	joined.Losses = Unique(joined.Losses)
 	return joined
 }
 
@@ -118,7 +118,7 @@ func chain(orders ...Order) Order {
 		chained.Incidental = chained.Incidental && (o.Incidental || o.Size == Empty)
 		chained.Losses = append(chained.Losses, o.Lost()...)
 	}
-	chained.Losses = unique(chained.Losses)
+	chained.Losses = Unique(chained.Losses)
 	return chained
 }
 

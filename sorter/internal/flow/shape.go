@@ -80,7 +80,7 @@ func (v Value) Parts(step Step) []Cell {
 	for _, s := range v {
 		cells = append(cells, s.Parts(step)...)
 	}
-	return unique(cells)
+	return Unique(cells)
 }
 
 // All reports whether every shape but null has a kind that passes, and there is at least one.
@@ -137,7 +137,8 @@ func (v Value) IsUniform() bool {
 	})
 }
 
-func unique[T comparable](items []T) []T {
+// Unique removes the repeats from items, in place.
+func Unique[T comparable](items []T) []T {
 	if len(items) < 2 {
 		return items
 	}

@@ -163,7 +163,7 @@ func (s *Slot) Supplied() []Cell {
 		for _, argument := range s.Variable.Arguments() {
 			cells = append(cells, s.analysis.At(argument.Expr, s.Path)...)
 		}
-		*s.supplied = unique(cells)
+		*s.supplied = Unique(cells)
 	}
 	return *s.supplied
 }

@@ -150,12 +150,7 @@ func (a *Analysis) variableValue(e *module.Expr) sized {
 	if given == nil {
 		return sized{value: cty.DynamicVal}
 	}
-	return a.remember(given, func() cty.Value {
-		if value, ok := v.Type.Convert(a.Static(given.Expr, nil)); ok {
-			return value
-		}
-		return cty.DynamicVal
-	})
+	return a.remember(given, func() cty.Value { return v.Type.Converter()(a.Static(given.Expr, nil)) })
 }
 
 func (a *Analysis) remember(definition *module.Attribute, compute func() cty.Value) sized {

@@ -50,7 +50,12 @@ func (a *Analysis) Occurrences(e *module.Expr, path Path) []Use {
 }
 
 // Uses is Analysis.Uses from every reference to the slot's variable.
-func (s *Slot) Uses() []Use { return s.analysis.trace(false, s.Path, s.references()...) }
+func (s *Slot) Uses() []Use { return s.UsesAt(nil) }
+
+// UsesAt is Uses for a part of the slot, which its type need not declare.
+func (s *Slot) UsesAt(path Path) []Use {
+	return s.analysis.trace(false, slices.Concat(s.Path, path), s.references()...)
+}
 
 // Occurrences is Analysis.Occurrences from every reference to the slot's variable.
 func (s *Slot) Occurrences() []Use { return s.analysis.trace(true, s.Path, s.references()...) }

@@ -11,7 +11,11 @@ import (
 )
 
 // Orders holds the keys of a map, or the elements of a set, as written and as Terraform iterates.
-type Orders struct{ Written, Planned []cty.Value }
+type Orders struct {
+	Written, Planned []cty.Value
+	// Converted is Written with its repeats.
+	Converted []cty.Value
+}
 
 // Agree reports whether the two orders are the same.
 func (o Orders) Agree() bool { return slices.EqualFunc(o.Written, o.Planned, cty.Value.RawEquals) }
@@ -31,7 +35,7 @@ func SetOrders(members []cty.Value) (Orders, bool) {
 	if !ok {
 		return Orders{}, false
 	}
-	var orders Orders
+	orders := Orders{Converted: list}
 	seen := map[string]bool{}
 	for _, member := range list {
 		if identity := member.GoString(); !seen[identity] {

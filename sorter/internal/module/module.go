@@ -92,8 +92,18 @@ func overrides(item *source.Item) bool {
 	return source.IsOverride(item.File.Path) && len(item.Labels) > 0
 }
 
-// HasTwins reports whether Terraform and OpenTofu read different files of the module.
-func (m *Module) HasTwins() bool { return len(m.shadowed) > 0 }
+// PathTo names a file as a message about this module does.
+func (m *Module) PathTo(file *source.File) string {
+	if path, err := filepath.Rel(m.Dir, file.Path); err == nil {
+		return filepath.ToSlash(path)
+	}
+	return file.Path
+}
+
+// HasTwin reports whether Terraform reads another file in the place of a .tofu file.
+func (m *Module) HasTwin(file *source.File) bool {
+	return slices.ContainsFunc(m.shadowed, func(f *source.File) bool { return source.TofuTwin(f.Path) == file.Path })
+}
 
 // TwinMentions reports whether a file that OpenTofu ignores, but Terraform reads, holds word.
 func (m *Module) TwinMentions(word string) bool {

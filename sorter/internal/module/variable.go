@@ -97,6 +97,16 @@ func (t *Type) Convert(v cty.Value) (cty.Value, bool) {
 	return v, err == nil
 }
 
+// Converter is Convert for many values. Those that do not fit become unknown.
+func (t *Type) Converter() func(cty.Value) cty.Value {
+	return func(v cty.Value) cty.Value {
+		if converted, ok := t.Convert(v); ok {
+			return converted
+		}
+		return cty.DynamicVal
+	}
+}
+
 // Variable returns the variable called name, or nil.
 func (m *Module) Variable(name string) *Variable {
 	if v, ok := m.variables[name]; ok {

@@ -7,9 +7,28 @@ import (
 	"github.com/hashicorp/go-version"
 )
 
-// AllowsBefore reports whether the module's required_version admits a Terraform older than 1.minor.
-// Without a constraint, a module is taken to run on a current Terraform.
-func (m *Module) AllowsBefore(minor int) bool {
+// Release is a series of Terraform, counted from 0.12.
+type Release int
+
+// The releases that brought what generated code may use.
+const (
+	WithValidation Release = 1 // 0.13
+	WithAlltrue    Release = 2 // 0.14
+	WithNullable   Release = 5 // 1.1
+	WithOptional   Release = 7 // 1.3
+)
+
+func (r Release) version(patch int) *version.Version {
+	const first = 4 // 1.0
+	if r < first {
+		return version.Must(version.NewVersion(fmt.Sprintf("0.%d.%d", r+12, patch)))
+	}
+	return version.Must(version.NewVersion(fmt.Sprintf("1.%d.%d", r-first, patch)))
+}
+
+// Requires reports whether the module cannot run on a Terraform older than a release. Without a
+// required_version, it is taken to run on a current one.
+func (m *Module) Requires(release Release) bool {
 	var constraints version.Constraints
 	for _, b := range m.Blocks("terraform") {
 		if e := b.Expr("required_version"); e != nil {
@@ -18,26 +37,23 @@ func (m *Module) AllowsBefore(minor int) bool {
 			constraints = append(constraints, parsed...)
 		}
 	}
-	if len(constraints) == 0 {
-		return false
-	}
-	series := []string{"0.12", "0.13", "0.14", "0.15"}
-	for older := range minor {
-		series = append(series, fmt.Sprint("1.", older))
-	}
-	for _, s := range series {
+	for older := range release {
 		for patch := range 32 {
-			if constraints.Check(version.Must(version.NewVersion(fmt.Sprint(s, ".", patch)))) {
-				return true
+			if len(constraints) > 0 && constraints.Check(older.version(patch)) {
+				return m.usesOptional()
 			}
 		}
 	}
-	return false
+	return true
 }
 
-// UsesOptional reports whether a variable has an optional attribute, which needs Terraform 1.3
-// whatever required_version says.
-func (m *Module) UsesOptional() bool {
+// usesOptional reports whether a variable needs Terraform 1.3, whatever required_version says.
+func (m *Module) usesOptional() bool {
+	for _, item := range m.items {
+		if item.Name == "terraform" && item.Mentions("module_variable_optional_attrs") {
+			return false
+		}
+	}
 	for _, item := range m.items {
 		if item.Name == "variable" && item.Mentions("optional(") {
 			if e := m.block(item).Expr("type"); e != nil && strings.Contains(e.Text(), "optional(") {

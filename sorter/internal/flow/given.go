@@ -1,0 +1,116 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// Given is one value with a written order that an argument gives to a map or set slot.
+type Given struct {
+	// Origin is the expression that has the order.
+	Origin *module.Expr
+	// Orders is set if IsStatic.
+	Orders   Orders
+	IsStatic bool
+	// OrderList is the order list beside the value, or nil.
+	OrderList *module.Expr
+	// Mismatch is set if both are written out, and differ in their keys.
+	Mismatch *Mismatch
+}
+
+// Mismatch lists the names that only the order list has, and those that it leaves out.
+type Mismatch struct{ Missing, Omitted []string }
+
+// GivenTo returns the values with an order of their own that an argument gives to a slot.
+func (a *Analysis) GivenTo(argument *module.Attribute, slot *Slot) (found []Given) {
+	for _, cell := range a.At(argument.Expr, slot.Path) {
+		value := a.In([]Cell{cell}).Filled()
+		for _, shape := range value {
+			given := Given{Origin: shape.Expr}
+			if given.Origin == nil {
+				given.Origin = cell.Expr
+			}
+			order := shape.Order()
+			becomesSet := slot.Type.Kind == module.SetKind && shape.Kind.IsSequence() && order.Size == Many && !order.Incidental
+			if given.Origin == nil || cell.Expr == nil {
+				continue
+			}
+			given.OrderList = orderListBeside(argument, cell.Expr, slot)
+			if shape.Expr != nil {
+				given.Orders, given.IsStatic = a.GivenOrders(shape.Expr, slot)
+			}
+			if given.OrderList != nil && given.IsStatic && len(value) == 1 && isWrittenOut(shape.Expr) {
+				given.Mismatch = mismatch(given.OrderList, given.Orders.Written)
+			}
+			if given.Mismatch != nil || order.Has(Literal, NumericKeys, LostOrder) && !order.Has(Input) || becomesSet && order.IsKept() {
+				found = append(found, given)
+			}
+		}
+	}
+	return found
+}
+
+func isWrittenOut(e *module.Expr) bool {
+	if e.IsCall("toset") {
+		e = e.Args[0]
+	}
+	_, static := LiteralKeys(e)
+	return static || e.Op == module.Tuple && !slices.ContainsFunc(e.Args, func(element *module.Expr) bool { return element.Op != module.Literal })
+}
+
+func orderListBeside(argument *module.Attribute, value *module.Expr, slot *Slot) *module.Expr {
+	name := slot.Name() + OrderSuffix
+	if slot.Parent != nil && value.Parent != nil {
+		return value.Parent.Member(name)
+	}
+	if beside := argument.Sibling(name); beside != nil && slot.Parent == nil {
+		return beside.Expr
+	}
+	return nil
+}
+
+// mismatch leaves an empty order list alone: it asks for sorted order.
+func mismatch(list *module.Expr, keys []cty.Value) *Mismatch {
+	if list.Op != module.Tuple || len(list.Args) == 0 || !isWrittenOut(list) {
+		return nil
+	}
+	var m Mismatch
+	listed, exists := map[string]bool{}, map[string]bool{}
+	for _, element := range list.Args {
+		listed[StepOf(element).Name] = true
+	}
+	for _, key := range keys {
+		name, known := module.KeyText(key)
+		if exists[name] = true; known && !listed[name] {
+			m.Omitted = append(m.Omitted, name)
+		}
+	}
+	for _, element := range list.Args {
+		if name := StepOf(element).Name; !exists[name] {
+			m.Missing = append(m.Missing, name)
+		}
+	}
+	if len(m.Missing)+len(m.Omitted) == 0 {
+		return nil
+	}
+	return &m
+}
+
+// GivenOrders is Orders for an expression, which may be nil, whose value goes to a slot.
+func (a *Analysis) GivenOrders(e *module.Expr, slot *Slot) (Orders, bool) {
+	if e == nil {
+		return Orders{}, false
+	}
+	members := writer{Analysis: a, known: map[*module.Expr][]cty.Value{}}.keys(e)
+	if slot.Type.Kind == module.SetKind {
+		members = slices.Clone(members)
+		convert := slot.Type.Element.Converter()
+		for i, member := range members {
+			members[i] = convert(member)
+		}
+	}
+	return SetOrders(members)
+}

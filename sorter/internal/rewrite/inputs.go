@@ -1,0 +1,114 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// need adds a slot to those whose interface changes.
+func (w *work) need(slot *flow.Slot) {
+	if slices.Contains(w.slots, slot) {
+		return
+	}
+	w.slots = append(w.slots, slot)
+	declaration := slot.Variable.Block
+	switch {
+	case declaration.Module.IsInstalled():
+		w.decline("the module is installed from elsewhere; fix it at its source")
+	case !w.Writable(declaration.File.Path):
+		w.decline(slot.String() + " is declared in " + w.home.PathTo(declaration.File) + ", which is not among the files to change; run the fix on a folder that holds it")
+	case declaration.Module.TwinMentions(slot.Variable.Name):
+		w.decline("Terraform and OpenTofu read different files that mention " + slot.String() + "; change both by hand")
+	case slot.Variable.Unreadable() != nil:
+		w.decline("a file that may set " + slot.String() + " does not parse; mend it first")
+	}
+	for above := slot.Parent; above != nil; above = above.Parent {
+		if above.Type.Kind == module.SetKind {
+			w.decline(slot.String() + " is inside a set, whose order depends on all that it holds; fix " + above.String() + " first")
+		}
+	}
+}
+
+// receivers returns the slots that a passed value arrives in.
+func (d *draft) receivers(use flow.Use) (slots []*flow.Slot) {
+	for _, v := range use.Expr.Attribute.Receivers() {
+		slots = append(slots, d.Slot(v).At(use.Path)...)
+	}
+	return slots
+}
+
+// feedsChangedInputs reports whether a passed value arrives only where the new form is expected.
+func (d *draft) feedsChangedInputs(use flow.Use) bool {
+	slots := d.receivers(use)
+	return len(slots) > 0 && !slices.ContainsFunc(slots, func(slot *flow.Slot) bool { return !slices.Contains(d.slots, slot) })
+}
+
+// seesAttribute returns a use that would notice a new attribute, given the uses of that attribute.
+// Unifications are left to changesAlike.
+func (d *draft) seesAttribute(uses []flow.Use, unified *[]flow.Use, seen map[*flow.Slot]bool) *module.Expr {
+	for _, use := range uses {
+		switch {
+		case len(use.Path) == 0 || use.Expr.Attribute.Name == "type":
+		case use.Role == flow.Unified:
+			*unified = append(*unified, use)
+		case use.Role != flow.Passed:
+			return use.Expr
+		default:
+			if e := d.receiverSees(use, unified, seen); e != nil {
+				return e
+			}
+		}
+	}
+	return nil
+}
+
+func (d *draft) receiverSees(use flow.Use, unified *[]flow.Use, seen map[*flow.Slot]bool) *module.Expr {
+	for _, slot := range d.receivers(use) {
+		if slot.Parent.Type.Element != nil {
+			return use.Expr // the object arrives as a map
+		}
+		// An object type drops the attribute, unless it declares one of that name.
+		if !seen[slot] {
+			seen[slot] = true
+			if e := d.seesAttribute(slot.Uses(), unified, seen); e != nil {
+				return e
+			}
+		}
+	}
+	return nil
+}
+
+// changesAlike reports whether all that a unification joins are declared inputs that change, so
+// that their types still agree.
+func (d *draft) changesAlike(use flow.Use, path flow.Path) bool {
+	if use.Expr.Parent.IsCall("lookup") {
+		return false
+	}
+	for _, holder := range d.In(d.At(use.Expr.Parent, path[:len(path)-1])).Filled() {
+		cells := holder.Parts(path[len(path)-1])
+		if holder.Kind == module.AnyKind || len(cells) != 1 || !slices.Contains(d.slots, cells[0].Slot()) {
+			return false
+		}
+	}
+	return true
+}
+
+// orderPath returns the path of the order list beside the value at path.
+func orderPath(path flow.Path) flow.Path {
+	last := len(path) - 1
+	return append(slices.Clip(path[:last]), flow.Step{Name: path[last].Name + flow.OrderSuffix})
+}
+
+// orderedPath is the inverse of orderPath.
+func orderedPath(path flow.Path) flow.Path {
+	last := len(path) - 1
+	return append(slices.Clip(path[:last]), flow.Step{Name: strings.TrimSuffix(path[last].Name, flow.OrderSuffix)})
+}
+
+// record notes which of a slot's arguments the fix rewrites.
+func (d *draft) record(slot *flow.Slot, arguments []*module.Attribute) {
+	d.fix.Inputs = append(d.fix.Inputs, ChangedInput{Slot: slot, Arguments: arguments})
+}

@@ -1,0 +1,251 @@
+package rewrite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// form is what the elements of a rewritten collection are, from the shortest to the most general.
+type form int
+
+const (
+	valueForm  form = iota // the values, when no key is read
+	setForm                // the members of a set, which are key and value at once
+	keyForm                // the keys, when no value is read
+	sourceForm             // the elements that a for expression made the map from
+	lookupForm             // the keys, with the values looked up in the map, which stays
+	flatForm               // the values, with the key as one more attribute
+	pairForm               // objects of a key and a value
+)
+
+type layout struct {
+	form               form
+	keyName, valueName string
+	// showsType means that keys must be strings, as a map's are.
+	showsType bool
+	// isMap means that the reader takes only maps, whatever else the value might seem to be.
+	isMap bool
+	// keepsNull means that the list is an argument, which may be null where a feed may not.
+	keepsNull bool
+	// origin is the for expression of sourceForm, and the map of lookupForm.
+	origin *module.Expr
+}
+
+// make returns the element for one key and value.
+func (l *layout) make(key, value string) string {
+	switch l.form {
+	case keyForm, lookupForm:
+		return key
+	case flatForm:
+		return call("merge", value, "{ "+l.keyName+" = "+key+" }")
+	case pairForm:
+		if strings.Contains(value, "\n") {
+			return "{\n" + l.keyName + " = " + key + "\n" + l.valueName + " = " + value + "\n}"
+		}
+		return "{ " + l.keyName + " = " + key + ", " + l.valueName + " = " + value + " }"
+	default:
+		return value
+	}
+}
+
+// readKey returns the text that reads the key from an element.
+func (d *draft) readKey(l *layout, element string, use *module.Expr) string {
+	switch l.form {
+	case sourceForm:
+		key := l.origin.Loop.Key
+		if showsType(use) && !d.isString(key) {
+			return call("tostring", d.inContent(key, l.origin, element))
+		}
+		return d.inContent(key, l.origin, element)
+	case flatForm, pairForm:
+		return attributeOf(element, l.keyName)
+	default:
+		return element
+	}
+}
+
+// readValue returns the text that reads the value from an element.
+func (d *draft) readValue(l *layout, element string) string {
+	switch l.form {
+	case sourceForm:
+		return d.inContent(l.origin.Loop.Value, l.origin, element)
+	case lookupForm:
+		return d.operand(l.origin) + "[" + element + "]"
+	case pairForm:
+		return attributeOf(element, l.valueName)
+	default:
+		return element
+	}
+}
+
+// inContent returns a clause of a loop as it reads inside the reader.
+func (d *draft) inContent(clause, loop *module.Expr, element string) string {
+	d.copies--
+	return d.copyOf(clause, func(d *draft) {
+		for part := range clause.All() {
+			if part.Binder == loop && part.Ref == module.LoopKeyRef {
+				d.put(part, strings.TrimSuffix(element, "value")+"key")
+			} else if part.Binder == loop {
+				d.put(part, element)
+			}
+		}
+	})
+}
+
+func (d *draft) isString(e *module.Expr) bool { return d.Of(e).Is(module.StringKind) }
+
+func (d *draft) chooseLayout(w *web) *layout {
+	var keys, values, wholes []*module.Expr
+	var value flow.Value
+	for _, r := range w.readers {
+		keys, values, wholes = append(keys, r.keys...), append(values, r.values...), append(wholes, r.wholes...)
+		value = append(value, d.Of(r.feed).Filled()...)
+	}
+	untyped := value.All(func(k module.Kind) bool { return k == module.AnyKind || k.IsKeyed() })
+	switch {
+	case len(keys)+len(wholes) == 0 && !isKeyed(value):
+		return &layout{form: valueForm}
+	case value.Is(module.SetKind):
+		return &layout{form: setForm}
+	case !isKeyed(value) && !(untyped && value.KeyedOrder().Has(flow.Input)):
+		d.declineAt(slices.Concat(keys, wholes)[0], "the key is a position in sorted order, which would change with the order; derive it from the element instead")
+		return &layout{}
+	case len(wholes) > 0:
+		return &layout{form: pairForm, keyName: "key", valueName: "value", showsType: true}
+	}
+	return d.mapLayout(w, keys, values)
+}
+
+func (d *draft) mapLayout(w *web, keys, values []*module.Expr) *layout {
+	l := &layout{showsType: slices.ContainsFunc(keys, showsType)}
+	read, byAttribute := attributesRead(values)
+	l.keyName = cmp.Or(argumentName(keys), "key")
+	l.valueName = cmp.Or(argumentName(values), d.tagName(w), "spec")
+	if l.keyName == l.valueName {
+		l.keyName, l.valueName = "key", "spec"
+	}
+	canFold := func(name string) bool {
+		return !slices.Contains(read, name) && !slices.ContainsFunc(w.producers, func(p producer) bool { return !d.canFold(p, name) })
+	}
+	flatName := ""
+	if names := slices.DeleteFunc([]string{l.keyName, "key"}, func(name string) bool { return !byAttribute || !canFold(name) }); len(names) > 0 {
+		flatName = names[0]
+	}
+	switch {
+	case len(keys) == 0 && (flatName == "" || !hasLiteral(w)):
+		l.form = valueForm
+	case len(keys) == 0:
+		// A literal's keys name its entries for people, even if no code reads them.
+		l.form, l.keyName = flatForm, flatName
+	case d.canReadSource(w) && (flatName == "" || lastName(w.producers[0].Loop.Value) != "value"):
+		l.form, l.origin = sourceForm, w.producers[0].Expr
+	case len(values) == 0 && !hasLiteral(w):
+		l.form = keyForm
+	case flatName != "":
+		l.form, l.keyName = flatForm, flatName
+	case d.canLookUp(w):
+		l.form, l.origin = lookupForm, d.indexable(w.producers[0].Expr)
+	default:
+		l.form = pairForm
+	}
+	return l
+}
+
+// hasLiteral reports whether a short layout would delete text that the author wrote.
+func hasLiteral(w *web) bool {
+	return slices.ContainsFunc(w.producers, func(p producer) bool { return p.Op == module.Object })
+}
+
+// canReadSource reports whether the readers can work out key and value from the loop's own element.
+func (d *draft) canReadSource(w *web) bool {
+	if len(w.producers) != 1 || !d.isSimpleLoop(w.producers[0].Expr) || w.producers[0].caught {
+		return false
+	}
+	p := w.producers[0]
+	loop, source := p.Loop, d.Of(p.Loop.Source).Filled()
+	if !source.Order().IsKept() || p.unified && !isOwnValue(p.Expr) && !d.Elements(source).IsUniform() {
+		return false
+	}
+	// A block's own key is the index, as long as the block iterates the very same list.
+	if len(loop.KeyUses) > 0 && (loop.Filter != nil || !source.All(module.Kind.IsSequence) ||
+		slices.ContainsFunc(w.readers, func(r *reader) bool { return r.block == nil })) {
+		return false
+	}
+	return !slices.ContainsFunc(w.readers, func(r *reader) bool {
+		return !canMove(loop.Key, r.keys) || !canMove(loop.Value, r.values) ||
+			!r.canRead(loop.Key, p.Expr, r.keys) || !r.canRead(loop.Value, p.Expr, r.values)
+	})
+}
+
+func isOwnValue(loop *module.Expr) bool {
+	return loop.Loop.Value.Ref == module.LoopValueRef && loop.Loop.Value.Binder == loop
+}
+
+// canMove reports whether a clause reads well in the place of each of uses.
+func canMove(clause *module.Expr, uses []*module.Expr) bool {
+	if len(uses) == 0 || isPlain(clause) {
+		return true
+	}
+	for part := range clause.All() {
+		if part.Op == module.For {
+			return false // its variables could hide the reader's
+		}
+	}
+	isShort := clause.End-clause.Start <= 40 && !strings.Contains(clause.Text(), "\n")
+	return isShort && len(uses) == 1 && (uses[0].Parent == nil || clause.Op == module.Call && uses[0].Parent.Op != module.Access)
+}
+
+// canFold reports whether a producer's values are objects that can take the key as one more
+// attribute. Unifying records of different shapes would turn their numbers into strings.
+func (d *draft) canFold(p producer, name string) bool {
+	var values []*module.Expr
+	switch {
+	case p.unified:
+		return false
+	case isListable(p.Expr):
+		for _, entry := range p.Entries() {
+			values = append(values, entry.Value)
+		}
+	case d.isSimpleLoop(p.Expr) && lastName(p.Loop.Value) == "value":
+		// Spare the reader it.value.value, if the values are known to be objects.
+		return !slices.ContainsFunc(d.Of(p.Loop.Value), func(s *flow.Shape) bool {
+			return s.Slot == nil || !s.Slot.Settled().IsKeyed() || s.Slot.IsMixed() || s.Kind == module.MapKind || d.holdsNull(s.Slot)
+		})
+	case d.isSimpleLoop(p.Expr):
+		values = append(values, p.Loop.Value)
+	}
+	return len(values) > 0 && !slices.ContainsFunc(values, func(value *module.Expr) bool {
+		keys, static := flow.LiteralKeys(value)
+		return !static || slices.Contains(keys, name)
+	})
+}
+
+func (d *draft) holdsNull(slot *flow.Slot) bool {
+	return d.In(append(slot.Defaults(), slot.Supplied()...)).May(module.NullKind)
+}
+
+// canLookUp reports whether the readers can look their values up in a map that has a name.
+func (d *draft) canLookUp(w *web) bool {
+	if len(w.producers) != 1 || len(w.readers) != 1 {
+		return false
+	}
+	p, r := w.producers[0], w.readers[0]
+	value := d.Of(p.Expr).Filled()
+	return isPlain(d.indexable(p.Expr)) && r.feed.Holds(p.Expr) && r.canRead(p.Expr, nil, r.values) && !d.isLoose(p.Expr) &&
+		(!p.unified || value.Is(module.MapKind) || d.Elements(value).IsUniform())
+}
+
+// indexable strips a fallback that has no keys from a declared map.
+func (d *draft) indexable(e *module.Expr) *module.Expr {
+	if e.IsCall("try", "coalesce") && len(e.Args) == 2 && flow.IsBlank(e.Args[1]) && d.Of(e.Args[0]).Is(module.MapKind) {
+		return e.Args[0]
+	}
+	return e
+}
+
+// isLoose reports whether a value that is iterated as a map may be a list or a set after all.
+func (d *draft) isLoose(e *module.Expr) bool { return !d.Of(e).All(module.Kind.IsKeyed) }

@@ -1,0 +1,324 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/edit"
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// retyping is the change of some map or set inputs to lists.
+type retyping struct {
+	*draft
+	layout *layout
+	// givers are the expressions that must now yield a list. Those that only hand on a changing
+	// input are relays, and yield one already.
+	givers []*module.Expr
+	relays map[*module.Expr]bool
+	// takers are the expressions that now yield a list where the code expects a map or set.
+	takers []*module.Expr
+	seen   map[*module.Expr]bool
+	isSet  bool
+	// locals names the maps that are rebuilt once for all uses.
+	locals map[*module.Variable]string
+}
+
+// listInputs retypes one of the inputs that a block reads, and with it all that must match.
+func (d *draft) listInputs(order flow.Order, flat bool) {
+	first := order.Lost()[slices.IndexFunc(order.Lost(), func(l flow.Loss) bool { return l.Cause == flow.Input })].Slot
+	t := &retyping{draft: d, relays: map[*module.Expr]bool{}, seen: map[*module.Expr]bool{}, isSet: first.Settled() == module.SetKind}
+	d.inPlace, d.sortsLiterals = true, d.KeepOrder
+	d.need(first)
+	for i := 0; i < len(d.slots) && d.reason == ""; i++ {
+		t.explore(d.slots[i])
+	}
+	for _, use := range d.unified {
+		if !d.changesAlike(use, use.Path) {
+			d.declineAt(use.Expr, "the object that holds the input must keep the type of its alternative; change both by hand")
+		}
+	}
+	t.chooseLayout(flat)
+	if d.reason != "" {
+		return
+	}
+	t.adaptTakers()
+	// Inner literals first, since outer ones take their text along.
+	slices.SortStableFunc(t.givers, func(a, b *module.Expr) int { return (a.End - a.Start) - (b.End - b.Start) })
+	for _, giver := range t.givers {
+		d.copies = 0
+		t.convertGiver(giver)
+	}
+	for _, slot := range d.slots {
+		t.retype(slot)
+	}
+}
+
+func (t *retyping) explore(slot *flow.Slot) {
+	switch kind := slot.Settled(); {
+	case slot.IsMixed(), t.isSet != (kind == module.SetKind), kind == module.ListKind, kind == module.ObjectKind:
+		t.decline("callers give " + slot.String() + " values of different kinds; declare its type first")
+	case t.isSet && slot.Type.Kind == module.AnyKind:
+		t.decline(slot.String() + " is a set only because its callers pass one; pass a list there instead")
+	}
+	t.checkReaders(slot)
+	for _, argument := range slot.Variable.Arguments() {
+		for _, cell := range t.At(argument.Expr, slot.Path) {
+			t.give(cell, argument.Expr)
+		}
+	}
+	for _, cell := range slot.Defaults() {
+		t.give(cell, nil)
+	}
+	t.take(slot.Occurrences())
+}
+
+// checkReaders notes the blocks that will move, whose own fixes follow this one.
+func (t *retyping) checkReaders(slot *flow.Slot) {
+	for _, block := range slot.Variable.Block.Module.Dynamics() {
+		if !t.Matters(block) && !t.Ignored(block) || !slices.Contains(t.FeedOrder(block).Lost(), flow.Loss{Cause: flow.Input, Slot: slot}) {
+			continue
+		}
+		if t.Ignored(block) {
+			t.declineAt(block.Feed(), "an ignored block reads the same input; remove the annotation, or try --inputs=order")
+		}
+		t.fix.Moves = append(t.fix.Moves, block)
+	}
+}
+
+// give makes a cell hold a list.
+func (t *retyping) give(cell flow.Cell, at *module.Expr) {
+	e := cell.Expr
+	switch slot := cell.Slot(); {
+	case slot != nil && t.isSet && slot.Settled() != module.SetKind:
+	case slot != nil:
+		t.need(slot)
+	case e == nil && t.isSet, e != nil && (t.seen[e] || e.IsNull()):
+	case e == nil:
+		t.declineAt(at, "the object that holds the input is computed, so it cannot be rewritten; try --inputs=order")
+	case t.relay(e):
+	case t.isSet && (e.Attribute.IsLocal() || e.IsDecoded()):
+	default:
+		t.seen[e], t.givers = true, append(t.givers, e)
+		if !t.isSet {
+			t.requireWritable(e)
+			t.takeFromHolder(e)
+		}
+	}
+}
+
+func (t *retyping) requireWritable(e *module.Expr) {
+	if !t.Writable(e.File().Path) {
+		t.decline("the caller at " + t.placeOf(e) + " is not among the files to change; run the fix on a folder that holds it, or try --inputs=order")
+	}
+}
+
+// relay changes a wrapper's own input along, if e only hands that on.
+func (t *retyping) relay(e *module.Expr) bool {
+	core := e
+	for core.IsCall("try", "coalesce") && len(core.Args) == 2 && flow.IsBlank(core.Args[1]) {
+		core = core.Args[0]
+	}
+	cells, _ := t.Cells(core)
+	if len(cells) == 0 || core.IsCall("lookup") && len(core.Args) == 3 && !flow.IsBlank(core.Args[2]) || e.Attribute.Block != nil && e.Attribute.Block.Type == "variables" {
+		return false
+	}
+	for _, cell := range cells {
+		slot := cell.Slot()
+		if slot == nil || slot.Variable.Block.Module != e.Module() || slot.IsMixed() ||
+			t.isSet && slot.Type.Kind != module.SetKind || !t.isSet && slot.Settled() != module.MapKind && slot.Settled() != module.AnyKind {
+			return false
+		}
+	}
+	t.seen[e], t.relays[e] = true, true
+	for _, cell := range cells {
+		t.need(cell.Slot())
+	}
+	t.takeFromHolder(e)
+	return true
+}
+
+// takeFromHolder follows a value that is a member of a literal to the other readers of that literal.
+func (t *retyping) takeFromHolder(e *module.Expr) {
+	switch holder := e.Parent; {
+	case holder == nil || e.Attribute.Name == "type" || holder.Op == module.Call:
+	case holder.Op == module.Object:
+		t.take(t.Occurrences(holder, flow.Path{flow.StepOf(flow.KeyOf(e))}))
+	case holder.Op == module.For && holder.Loop.Grouped:
+		t.take(t.Occurrences(holder, flow.Path{flow.Each, flow.Each}))
+	default:
+		t.take(t.Occurrences(holder, flow.Path{flow.Each}))
+	}
+}
+
+func (t *retyping) take(uses []flow.Use) {
+	for _, use := range uses {
+		switch use.Role {
+		case flow.Walked:
+		case flow.Unified:
+			t.unified = append(t.unified, use)
+		case flow.Passed:
+			for _, slot := range t.receivers(use) {
+				if !t.isSet {
+					t.need(slot)
+				} else if slot.Type.Kind != module.SetKind {
+					t.declineAt(use.Expr, "the set is passed on inside an object, to a variable that would see its new order; try --inputs=order")
+				}
+			}
+		case flow.Reached:
+			t.reach(use.Expr)
+		default:
+			t.declineAt(use.Expr, "the object that holds the input is used whole, so its new type would show; pass its attributes one by one")
+		}
+	}
+}
+
+// reach makes sure that all that a taker may yield changes alike.
+func (t *retyping) reach(e *module.Expr) {
+	if slices.Contains(t.takers, e) {
+		return
+	}
+	t.takers = append(t.takers, e)
+	t.requireWritable(e)
+	cells, ok := t.Cells(e)
+	if t.isSet {
+		if !t.Of(e).Filled().Is(module.SetKind) {
+			t.declineAt(e, "the value may be the set or something else; try --inputs=order")
+		}
+		return
+	}
+	if !ok {
+		t.declineAt(e, "the input is reached in a way that cannot be rewritten; try --inputs=order")
+	}
+	if e.IsCall("lookup") && len(e.Args) == 3 && !flow.IsBlank(e.Args[2]) {
+		cells = append(slices.Clip(cells), flow.Cell{Expr: e.Args[2]})
+	}
+	for _, cell := range cells {
+		t.give(cell, e)
+	}
+}
+
+// chooseLayout uses flat records if flat is set and they hold, and declines if they do not.
+func (t *retyping) chooseLayout(flat bool) {
+	t.layout = &layout{form: pairForm, keyName: "key", valueName: "value", showsType: true, isMap: true, keepsNull: true}
+	if t.isSet {
+		t.layout = &layout{form: setForm, keepsNull: true}
+	} else if flat {
+		names := slices.DeleteFunc([]string{"name", "key"}, func(name string) bool { return !t.canFoldKey(name) })
+		if len(names) == 0 {
+			t.decline("the key cannot be an attribute of the values")
+			return
+		}
+		t.layout.form, t.layout.keyName = flatForm, names[0]
+	}
+}
+
+// canFoldKey reports whether the values are concrete objects, never null, that nothing reads whole.
+func (t *retyping) canFoldKey(name string) bool {
+	for _, slot := range t.slots {
+		element := slot.Type.Element
+		if element == nil || element.Kind != module.ObjectKind || !element.IsConcrete() || element.Field(name) != nil {
+			return false
+		}
+	}
+	for _, giver := range t.givers {
+		for _, s := range t.Elements(t.Of(giver)) {
+			if s.Expr == nil || s.Expr.Op != module.Object || s.Expr.IsDecoded() || s.Expr.Member(name) != nil {
+				return false
+			}
+		}
+	}
+	var unified []flow.Use
+	for _, taker := range t.takers {
+		uses := t.Uses(taker, flow.Path{flow.Each, {Name: name}})
+		isRead := slices.ContainsFunc(uses, func(use flow.Use) bool { return len(use.Path) == 0 })
+		if !t.relays[lift(taker)] && (isRead || t.seesAttribute(uses, &unified, map[*flow.Slot]bool{}) != nil) {
+			return false
+		}
+	}
+	return len(unified) == 0
+}
+
+func (t *retyping) convertGiver(e *module.Expr) {
+	convert := func(d *draft) { d.listify(&reader{feed: e}, t.layout) }
+	// A list variable takes a set as it is, so there the order is a gain and no duty.
+	if !t.isSet || t.Writable(e.File().Path) && t.isLosing(t.Of(e)) && !t.KeepOrder && t.probe(convert) == "" {
+		convert(t.draft)
+	}
+}
+
+func (t *retyping) retype(slot *flow.Slot) {
+	if declared := slot.Type.Expr; slot.Type.Element != nil {
+		switch {
+		case t.isSet:
+			t.rename(declared, "list")
+		case t.layout.form == flatForm:
+			t.rename(declared, "list")
+			attributes := slot.Type.Element.Expr.Args[0]
+			t.put(attributes, t.withEntry(attributes, t.layout.keyName, "string"))
+		case declared.Op != module.Call:
+			t.put(declared, "list(object({ key = string, value = any }))")
+		default:
+			t.put(declared, "list(object("+t.layout.make("string", t.text(declared.Args[0]))+"))")
+		}
+	}
+	var updated []*module.Attribute
+	for _, argument := range slot.Variable.Arguments() {
+		t.verifyArgument(argument, slot)
+		if len(t.In(t.At(argument.Expr, slot.Path))) > 0 && !t.isSet {
+			updated = append(updated, argument)
+		}
+	}
+	if !t.isSet {
+		t.requireUniqueKeys(slot)
+	}
+	t.record(slot, updated)
+}
+
+// requireUniqueKeys adds the validation that a map did not need.
+func (t *retyping) requireUniqueKeys(slot *flow.Slot) {
+	declaration := slot.Variable.Block
+	if !declaration.Module.Requires(module.WithValidation) {
+		t.decline("keeping the keys unique takes a validation, and required_version allows Terraform 0.12; raise it, or try --inputs=order")
+	}
+	if len(declaration.Attributes) > 0 {
+		t.trust(declaration.Attributes[0].Expr)
+	}
+	var chain []*flow.Slot
+	for s := slot; s != nil; s = s.Parent {
+		chain = append(chain, s)
+	}
+	slices.Reverse(chain)
+	message := "Each " + t.layout.keyName + " in " + strings.TrimPrefix(slot.String(), "var.") + " must be unique."
+	text := "validation {\ncondition = " + t.uniqueness("var."+slot.Variable.Name, chain, false) + "\nerror_message = " + quote(message) + "\n}"
+	if len(declaration.Attributes)+len(declaration.Blocks) > 0 {
+		text = "\n" + text
+	}
+	for _, e := range edit.Append(declaration.File, edit.Span{Start: declaration.Open, End: declaration.End}, text) {
+		t.insert(e)
+	}
+}
+
+// uniqueness returns the condition for the last of chain, given the text of the first.
+func (t *retyping) uniqueness(text string, chain []*flow.Slot, mayFail bool) string {
+	slot := chain[0]
+	mayFail = mayFail || slot.Nullable() && slot.Name() != ""
+	var condition string
+	switch {
+	case len(chain) == 1:
+		condition = call("length", call("distinct", text+"[*]."+t.layout.keyName)) + " == " + call("length", text)
+	case chain[1].Name() != "":
+		return t.uniqueness(attributeOf(text, chain[1].Name()), chain[1:], mayFail)
+	default:
+		element := fresh(&module.Expr{Attribute: &module.Attribute{}}, []string{singular(slot.Name()), "element"}, text)
+		each := forList(element, text, t.uniqueness(element, chain[1:], true), "")
+		if condition = call("alltrue", each); !slot.Variable.Block.Module.Requires(module.WithAlltrue) {
+			condition = "!" + call("contains", each, "false")
+		}
+	}
+	if mayFail {
+		return call("try", condition, "true")
+	}
+	return condition
+}

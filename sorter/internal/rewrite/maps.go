@@ -1,0 +1,174 @@
+package rewrite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// convertMap turns an expression that makes a map into one that makes a list with the layout.
+func (d *draft) convertMap(w *web, p producer, l *layout) {
+	switch e := p.Expr; {
+	case p.unified && l.form == flatForm && l.keepsNull:
+		d.declineAt(e, "records of different shapes would be converted to one type")
+	case isListable(e):
+		d.listLiteral(e, l)
+	case e.IsCall("tomap") && isListable(e.Args[0]) && d.Elements(d.Of(e)).IsUniform():
+		d.listLiteral(e.Args[0], l)
+		d.put(e, d.text(e.Args[0]))
+	case d.isSimpleLoop(e):
+		d.listLoop(w, p, l)
+	case d.isTagged(e):
+		d.listTagged(e, l)
+	default:
+		list := d.listByKeys(e, l)
+		if (p.defined || w.seesNull) && d.Of(e).MayBeNull() {
+			list = d.operand(e) + " == null ? null : " + tight(list)
+		}
+		d.put(e, list)
+	}
+}
+
+// listLoop turns { for x in L : K => V } into a list, which no longer rejects a repeated K.
+func (d *draft) listLoop(w *web, p producer, l *layout) {
+	e, loop := p.Expr, p.Loop
+	d.cured[e] = true
+	source := d.Of(loop.Source).Filled()
+	if d.Taint(d.Of(loop.Key))&flow.Sensitive != 0 && !source.IsSensitive() {
+		d.declineAt(loop.Key, "a sensitive key hides the whole map, and would not hide a list; iterate a list by hand")
+	}
+	if d.KeepOrder {
+		d.presortLoop(e, slices.ContainsFunc(w.readers, (*reader).usesKey) || l.form == keyForm)
+	}
+	isKept := d.loopOrder(e).IsKept()
+	if !isKept {
+		r := loopReader(e)
+		if l.form == valueForm {
+			// The key is about to go.
+			r.keys = slices.DeleteFunc(slices.Clone(r.keys), loop.Key.Holds)
+			r.values = slices.DeleteFunc(slices.Clone(r.values), loop.Key.Holds)
+		} else if l.form == keyForm {
+			r.keys = slices.DeleteFunc(slices.Clone(r.keys), loop.Value.Holds)
+			r.values = slices.DeleteFunc(slices.Clone(r.values), loop.Value.Holds)
+		}
+		d.listify(r, nil)
+	}
+	element := d.loopElement(e, l)
+	isWhole := loop.Filter == nil && !p.caught && len(comments(e.Text())) == 0
+	if name := d.variablesOf(e); isWhole && element == name[strings.LastIndexAny(name, " ,")+1:] &&
+		(!isKept || source.All(module.Kind.IsSequence) || e == w.readers[0].feed && w.readers[0].block != nil && source.Is(module.AnyKind)) &&
+		(!p.defined || !source.MayBeNull() || !w.seesNull) {
+		d.put(e, d.text(loop.Source))
+		return
+	}
+	d.patch(e, e.Start, e.Start+1, "[")
+	d.patch(e, loop.Key.OuterStart, loop.Value.OuterEnd, element)
+	d.patch(e, e.End-1, e.End, "]")
+	if isKept && loop.KeyName != "" && !mentions(element, loop.KeyName) && !slices.ContainsFunc(loop.KeyUses, loop.Filter.Holds) {
+		d.setVariables(e, loop.ValueName)
+	}
+	d.tightenBrackets(e)
+}
+
+func mentions(text, name string) bool {
+	return slices.ContainsFunc(rootName.FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == name })
+}
+
+// variablesOf returns the variables that a loop has by now.
+func (d *draft) variablesOf(loop *module.Expr) string {
+	if match := loopVariables.FindStringSubmatch(d.between(loop.File(), loop.Start, loop.Loop.Source.OuterStart)); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// loopOrder is the order in which a loop meets the elements of its source.
+func (d *draft) loopOrder(loop *module.Expr) flow.Order {
+	if order := d.Of(loop).Order(); order.Has(flow.Input) {
+		return d.Of(loop.Loop.Source).KeyedOrder()
+	}
+	return d.Of(loop.Loop.Source).Order()
+}
+
+func (d *draft) loopElement(e *module.Expr, l *layout) string {
+	if l.form == sourceForm {
+		return e.Loop.ValueName
+	}
+	key := d.text(e.Loop.Key)
+	if l.showsType && !d.isString(e.Loop.Key) {
+		key = call("tostring", key)
+	}
+	if l.form == flatForm && e.Loop.Value.Op == module.Object {
+		return d.withEntry(e.Loop.Value, l.keyName, key)
+	}
+	return l.make(key, d.between(e.File(), e.Loop.Value.OuterStart, e.Loop.Value.OuterEnd))
+}
+
+// tightenBrackets removes the blanks that braces have inside them, and brackets do not.
+func (d *draft) tightenBrackets(e *module.Expr) {
+	inside := e.File().Text(e.Start+1, e.End-1)
+	if rest := strings.TrimLeft(inside, " \t"); rest != "" && !strings.ContainsAny(rest[:1], "\r\n#/") {
+		d.patch(e, e.Start+1, e.End-1-len(rest), "")
+	}
+	if rest := strings.TrimRight(inside, " \t"); rest != "" && !strings.HasSuffix(rest, "\n") {
+		d.patch(e, e.Start+1+len(rest), e.End-1, "")
+	}
+}
+
+// listByKeys keeps a map, with its collisions, conversions and errors, and orders only its keys.
+func (d *draft) listByKeys(e *module.Expr, l *layout) string {
+	inner := d.indexable(e)
+	if e.IsCall("coalesce") && inner != e && isPlain(inner) {
+		return d.text(inner) + " == null ? [] : " + d.listByKeys(inner, l)
+	}
+	keys, entries := d.keys(e), d.operand(e)
+	if keys.isSorted {
+		k := fresh(e, []string{"k", "key"})
+		v := fresh(e, []string{"v", "value"}, k)
+		if l.form == valueForm || l.form == flatForm || l.form == pairForm {
+			return forList(k+", "+v, entries, l.make(k, v), "")
+		}
+		return forList(k+", _", entries, k, "")
+	}
+	k := fresh(e, []string{cmp.Or(l.keyName, "key"), "key", "k"}, entries, keys.text())
+	if d.isLoose(e) && !keys.isExact {
+		return d.listByMatching(e, l, keys, k)
+	}
+	if keys.isExact {
+		if l.make(k, "") == k {
+			return keys.distinct()
+		}
+		return forList(k, keys.distinct(), l.make(k, d.operand(inner)+"["+k+"]"), "")
+	}
+	listed := func(entries, indexed string) string {
+		all := call("keys", entries)
+		return forList(k, keys.before(all), l.make(k, indexed+"["+k+"]"), call("contains", all, k))
+	}
+	if isPlain(inner) {
+		return listed(entries, d.operand(inner))
+	}
+	name := fresh(e, []string{lastName(e), "entries"}, entries, keys.text(), k)
+	if l.form == valueForm && !d.Elements(d.Of(e)).All(isNoCollection) {
+		return "concat([], " + forList(name, "["+entries+"]", listed(name, name), "") + "...)"
+	}
+	return let(name, entries, listed(name, name))
+}
+
+func isNoCollection(k module.Kind) bool { return k.IsKeyed() || k.IsPrimitive() }
+
+// listByMatching is listByKeys for an untyped value. It only ever iterates the value, because
+// keys() and an index reject the lists and sets that a caller may be passing today.
+func (d *draft) listByMatching(e *module.Expr, l *layout, keys keyList, name string) string {
+	entries := d.text(e)
+	k := fresh(e, []string{"k", "key"}, entries, name)
+	v := fresh(e, []string{"v", "value"}, entries, name, k)
+	matches := forList(name, keys.before(forList(k+", _", entries, k, "")), forList(k+", "+v, entries, l.make(k, v), k+" == "+name), "")
+	if l.form == valueForm {
+		// flatten() would open the values that are lists.
+		return "concat([], " + matches + "...)"
+	}
+	return call("flatten", matches)
+}

@@ -1,0 +1,104 @@
+// Package rewrite makes dynamic blocks iterate in written order. A fix changes nothing but the
+// order of blocks; where that cannot be shown, it is declined with a reason.
+//
+// A reader is a dynamic block, or a for expression on the way to one. Its web is what it iterates:
+// the producers that make the collection, and the glue that only hands it on. Every producer is
+// rewritten to make a list with one layout, and the readers' references follow that layout.
+package rewrite
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/edit"
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// Mode says what to do about map and set variables.
+type Mode int
+
+// The modes.
+const (
+	KeepInputs Mode = iota
+	OrderInputs
+	ListInputs
+)
+
+// Rewriter drafts fixes for one state of the files.
+type Rewriter struct {
+	*flow.Analysis
+	Mode Mode
+	// KeepOrder writes the order that is planned today.
+	KeepOrder bool
+	// Writable reports whether a file may be changed.
+	Writable func(path string) bool
+	// Matters reports whether the order of a block shows in a plan and is not ignored.
+	Matters func(*module.Block) bool
+	// Ignored reports whether the user has asked to leave a block as it is.
+	Ignored func(*module.Block) bool
+}
+
+// Fix is a set of edits that holds only as a whole.
+type Fix struct {
+	Edits []edit.Edit
+	// Relies are no-op edits over text that must stay as it is for the fix to hold.
+	Relies []edit.Edit
+	// Moves are the blocks whose order changes.
+	Moves  []*module.Block
+	Inputs []ChangedInput
+}
+
+// ChangedInput is an input that was retyped or given an order list, with its updated arguments.
+type ChangedInput struct {
+	Slot      *flow.Slot
+	Arguments []*module.Attribute
+}
+
+// Declined says why there is no fix, and what to do by hand.
+type Declined struct{ Reason string }
+
+func (d *Declined) Error() string { return d.Reason }
+
+// Block returns the fix for a dynamic block that loses its order.
+//
+// With ListInputs, the fix for an input only changes the interface: every use turns the list back
+// into the map or set that it was. That is lost order, which a second fix then removes.
+func (r *Rewriter) Block(block *module.Block) (*Fix, *Declined) {
+	order := r.FeedOrder(block)
+	if r.Mode == ListInputs && order.Has(flow.Input) {
+		fix, declined := r.attempt(block.Module, func(d *draft) { d.listInputs(order, true) })
+		if declined != nil {
+			return r.attempt(block.Module, func(d *draft) { d.listInputs(order, false) })
+		}
+		return fix, nil
+	}
+	fix, declined := r.attempt(block.Module, func(d *draft) { d.block(block, order, true) })
+	if declined != nil {
+		return r.attempt(block.Module, func(d *draft) { d.block(block, order, false) })
+	}
+	return fix, nil
+}
+
+// block rewrites one block. With inPlace it may also change the definitions that the block reads.
+func (d *draft) block(block *module.Block, order flow.Order, inPlace bool) {
+	d.inPlace = inPlace
+	d.ordersInputs = d.Mode == OrderInputs && order.Has(flow.Input)
+	// Callers that are out of reach must plan as before, with the module's own entries among theirs.
+	d.sortsLiterals = d.KeepOrder || d.ordersInputs && !order.Has(flow.LostOrder, flow.NumericKeys)
+	d.listify(blockReader(block), nil)
+	d.supplyOrderLists()
+	if i := slices.IndexFunc(order.Lost(), d.isUncured); i >= 0 {
+		d.declineAt(order.Lost()[i].Expr, "the way from there to the block cannot be rewritten; iterate a list by hand")
+	}
+}
+
+func (d *draft) isUncured(loss flow.Loss) bool {
+	switch loss.Cause {
+	case flow.Listed:
+		return false
+	case flow.Input:
+		return d.ordersInputs && !slices.Contains(d.slots, loss.Slot)
+	default:
+		return !d.cured[loss.Expr]
+	}
+}

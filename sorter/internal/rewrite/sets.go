@@ -1,0 +1,190 @@
+package rewrite
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// convertSet turns an expression that makes a set into one that makes a list without repeats.
+func (d *draft) convertSet(w *web, p producer) {
+	e := p.Expr
+	if !d.Of(e).Filled().All(func(k module.Kind) bool { return k == module.SetKind || k == module.TupleKind && p.deduped }) {
+		d.declineAt(e, "the value may be a list or a set, so its repeats may or may not count; declare its type")
+	}
+	if d.Taint(d.Of(e))&flow.Unknown != 0 {
+		d.declineAt(e, "an element is unknown until apply, and distinct() would hide all the blocks from the plan; drop the set by hand if nothing repeats")
+	}
+	if p.deduped {
+		d.cureUnions(w)
+	}
+	mayBeNull := p.defined && d.mayBeNullSet(e)
+	if e.IsCall("toset") && d.Of(e.Args[0]).Filled().All(isListLike) && !mayBeNull {
+		d.listToset(e)
+		return
+	}
+	keys := d.keys(e)
+	list := keys.distinct()
+	switch {
+	case keys.isSorted:
+	case !keys.isExact:
+		member := fresh(e, []string{singular(lastName(e)), "member"}, d.text(e), keys.text())
+		list = forList(member, keys.before(call("tolist", d.text(e))), member, call("contains", d.text(e), member))
+	case mayBeNull && e.IsCall("toset") && !w.seesNull:
+		// No reader can iterate null, but the definition is evaluated even if none runs.
+		list, mayBeNull = call("distinct", call("coalesce", keys.text(), "[]")), false
+		if inner := e.Args[0]; inner.IsCall("try") && len(inner.Args) == 2 && inner.Args[1].IsEmpty() && keys.text() == d.text(inner) {
+			list = call("try", call("distinct", d.text(inner.Args[0])), "[]")
+		}
+	}
+	if mayBeNull && !keys.isSorted {
+		tested := e
+		if e.IsCall("toset") {
+			tested = e.Args[0]
+		}
+		list = d.operand(tested) + " == null ? null : " + list
+	}
+	d.put(e, list)
+}
+
+// cureUnions records that the conditionals of a web no longer make sets.
+func (d *draft) cureUnions(w *web) {
+	for glue := range w.glue {
+		d.cured[glue] = true
+	}
+}
+
+func isListLike(k module.Kind) bool { return k.IsSequence() || k == module.AnyKind }
+
+// mayBeNullSet knows that toset(null) is null, whereas distinct(null) fails.
+func (d *draft) mayBeNullSet(e *module.Expr) bool {
+	if e.IsCall("toset") {
+		return d.mayBeNullSet(e.Args[0])
+	}
+	return d.Of(e).MayBeNull() && !e.IsCall("coalesce")
+}
+
+// listToset turns toset(L) into distinct(L), or into L if that has no repeats and needs no conversion.
+func (d *draft) listToset(e *module.Expr) {
+	list := e.Args[0]
+	d.cured[e] = true
+	d.orderMembers(e, list)
+	if (list.IsCall("keys", "distinct") || d.areDistinctStrings(list)) && len(comments(e.Text())) == len(comments(list.Text())) {
+		d.put(e, d.text(list))
+	} else {
+		d.rename(e, "distinct")
+	}
+}
+
+// orderMembers prepares the list that a set is made from.
+func (d *draft) orderMembers(set, list *module.Expr) {
+	order := d.Of(list).Order()
+	switch {
+	case order.IsKept() && d.KeepOrder && !order.Incidental:
+		d.presortSet(set, list)
+	case order.IsKept() && (!order.Incidental || order.Size < flow.Many || list.IsCall("sort", "range")):
+	case order.IsKept():
+		d.put(list, call("tolist", call("toset", d.text(list))))
+	case (d.KeepOrder || d.ordersInputs && order.Has(flow.Input)) && !list.IsCall("keys"):
+		d.declineAt(set, "the set sorts the values again, so today's order cannot be kept; iterate a list by hand")
+	default:
+		d.listify(&reader{feed: list}, &layout{})
+	}
+}
+
+func (d *draft) areDistinctStrings(e *module.Expr) bool {
+	seen := map[string]bool{}
+	return e.Op == module.Tuple && !slices.ContainsFunc(e.Args, func(element *module.Expr) bool {
+		text, static := element.AsKey()
+		repeated := seen[text]
+		seen[text] = true
+		return !static || repeated || !d.isString(element)
+	})
+}
+
+// sequenceKeys is the key list of the set that a list is about to become.
+func (d *draft) sequenceKeys(e *module.Expr) keyList {
+	if e.IsDecoded() || e.File().IsJSON() {
+		return exactKeys(d.text(e), false)
+	}
+	return exactKeys(d.copyOf(e, func(d *draft) { d.orderMembers(e.Parent, e) }), d.areDistinctStrings(e))
+}
+
+// setKeys returns the members of a set function's result.
+func (d *draft) setKeys(e *module.Expr) keyList {
+	d.cured[e] = true
+	d.trust(e)
+	if e.Name == "toset" {
+		return d.members(e.Args[0])
+	}
+	var all flow.Value
+	for _, arg := range e.Args {
+		all = append(all, d.Elements(d.Of(arg))...)
+	}
+	isUniform := all.IsUniform()
+	if e.Spread || d.KeepOrder && (e.Name == "setunion" || !isUniform) || d.ordersInputs && !isUniform {
+		d.declineAt(e, "today's order mixes entries from several places, and no list can be written for it")
+	}
+	if e.Name == "setunion" {
+		return d.joinedMembers(e, isUniform)
+	}
+	first := d.members(e.Args[0])
+	if !first.isExact {
+		return first
+	}
+	member := fresh(e, []string{singular(lastName(e)), "member"}, d.text(e), first.text())
+	if !isUniform {
+		// The function converts its arguments to one type, and contains() does not.
+		return exactKeys(forList(member, d.joinedMembers(e, false).distinct(), member, call("contains", d.text(e), member)), true)
+	}
+	filter := ""
+	for _, other := range e.Args[1:] {
+		if filter != "" {
+			filter += " && "
+		}
+		if e.Name == "setsubtract" {
+			filter += "!"
+		}
+		filter += call("contains", d.text(other), member)
+	}
+	return exactKeys(forList(member, first.distinct(), member, filter), true)
+}
+
+// members is keys for an argument of a set function, which may be any list or set.
+func (d *draft) members(e *module.Expr) keyList {
+	if d.Of(e).May(module.AnyKind) && d.Of(e).Order().IsKept() {
+		list := d.sequenceKeys(e)
+		if !e.Parent.IsCall("toset") {
+			list.parts[0] = call("tolist", list.parts[0])
+		}
+		return list
+	}
+	return d.keys(e)
+}
+
+func (d *draft) joinedMembers(e *module.Expr, isUniform bool) keyList {
+	joined := keyList{isExact: true}
+	for i, arg := range e.Args {
+		keys := keyList{}
+		switch {
+		case d.ordersInputs && d.sortsLiterals && !d.Of(arg).Order().Has(flow.Input):
+			for _, loss := range d.Of(arg).Order().Losses {
+				d.cured[loss.Expr] = true
+			}
+		case i > 0 && e.Name != "setunion":
+			keys = exactKeys(call("tolist", d.text(arg)), false)
+		default:
+			keys = d.members(arg)
+		}
+		for _, part := range keys.parts {
+			// concat() converts lists to one type, but leaves tuples as they are.
+			if !isUniform && !d.Of(arg).Is(module.ListKind) && !d.Of(arg).Is(module.SetKind) || !isUniform && part[0] == '[' {
+				part = call("tolist", part)
+			}
+			joined.parts = append(joined.parts, part)
+		}
+		joined.isExact = joined.isExact && keys.isExact
+	}
+	return joined
+}

@@ -1,0 +1,97 @@
+package rewrite
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// sharesType reports whether a slot is untyped inside a typed collection, as in
+// list(object({ to = any })). Terraform then converts all elements to one type that it infers.
+func sharesType(slot *flow.Slot) bool {
+	for above := slot.Parent; above != nil; above = above.Parent {
+		if above.Type.Element != nil {
+			return slot.Type.Expr == nil || slot.Type.Kind == module.AnyKind
+		}
+	}
+	return false
+}
+
+// verifyArgument evaluates an argument before and after the fix, since what Terraform infers for
+// it may fail, or convert values differently.
+func (d *draft) verifyArgument(argument *module.Attribute, slot *flow.Slot) {
+	if !sharesType(slot) || d.reason != "" {
+		return
+	}
+	root := argument.Expr
+	for d.soleDefinition(root) != nil && d.copies < maxCopies {
+		root, d.copies = d.soleDefinition(root), d.copies+1
+	}
+	t := slot.Variable.Type
+	for _, cell := range d.At(root, slot.Path) {
+		own := cell.Slot()
+		isSameType := own != nil && own.Variable.Type.Expr != nil && slices.Equal(strings.Fields(own.Variable.Type.Expr.Text()), strings.Fields(t.Expr.Text()))
+		if own != nil && !isSameType && slices.Contains(d.slots, own) || cell.Expr != nil && !root.Holds(cell.Expr) {
+			d.declineAt(argument.Expr, "the elements must keep one inferred type, which cannot be checked for a computed argument; declare the type of "+slot.String())
+		}
+	}
+	if d.root.text(root) == root.Text() {
+		return
+	}
+	before, plans := t.Convert(evaluate(root.Text()))
+	after, ok := t.Convert(evaluate(d.root.text(root)))
+	if plans && (!ok || describe(before, slot.Path) != describe(after, slot.Path)) {
+		d.declineAt(argument.Expr, "the elements would no longer share one inferred type; declare the type of "+slot.String())
+	}
+}
+
+// evaluate returns the value of text, unknown wherever it reads anything.
+func evaluate(text string) cty.Value {
+	node, _ := hclsyntax.ParseExpression([]byte(text+"\n"), "", hcl.InitialPos)
+	v, _ := node.Value(nil)
+	return v
+}
+
+// describe spells a value so that the two forms of the collection at path come out alike, and so
+// do lists and tuples, and maps and objects.
+func describe(v cty.Value, path flow.Path) string {
+	switch {
+	case !v.IsKnown():
+		return "?"
+	case v.IsNull():
+		return "null"
+	case !v.CanIterateElements():
+		return v.GoString()
+	}
+	members := map[string]string{}
+	for key, member := range v.Elements() {
+		name, _ := module.KeyText(key)
+		switch {
+		case len(path) == 1 && name == path[0].Name+flow.OrderSuffix:
+		case path != nil && len(path) == 0 && key.Type() == cty.Number && isPair(member):
+			name, _ = module.KeyText(member.AsValueMap()["key"])
+			members[name] = describe(member.AsValueMap()["value"], nil)
+		case len(path) > 0 && (path[0] == flow.Each || path[0].Name == name):
+			members[name] = describe(member, path[1:])
+		default:
+			members[name] = describe(member, nil)
+		}
+	}
+	var out strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		out.WriteString(quote(name) + "=" + members[name] + ",")
+	}
+	return "{" + out.String() + "}"
+}
+
+func isPair(v cty.Value) bool {
+	t := v.Type()
+	return v.IsKnown() && !v.IsNull() && t.IsObjectType() && t.HasAttribute("key") && t.HasAttribute("value")
+}

@@ -1,0 +1,309 @@
+package rewrite
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// web is all that must change together for some readers to iterate a list.
+type web struct {
+	readers   []*reader
+	producers []producer
+	// blanks are the empty collections among the alternatives, and merges the calls that join
+	// literals with no key in common.
+	blanks, merges []*module.Expr
+	// cells are the definitions that the web reaches through references.
+	cells []*module.Expr
+	glue  map[*module.Expr]bool
+	// seesNull is set if something tells a null collection from an empty one.
+	seesNull bool
+	follows  bool
+}
+
+// producer is an expression that makes a collection, and what surrounds it.
+type producer struct {
+	*module.Expr
+	// unified means that Terraform converts it to a common type with an alternative, and contested
+	// that this alternative has elements of its own.
+	unified, contested bool
+	// caught means that try() takes its errors for a reason to fall back.
+	caught bool
+	// defined means that it is evaluated whether or not a reader is.
+	defined bool
+	// deduped is a tuple that a set beside it turns into a set.
+	deduped bool
+}
+
+// listify makes a reader iterate a list in written order. If fixed is not nil, that is its layout.
+func (d *draft) listify(r *reader, fixed *layout) {
+	if d.reason != "" {
+		return
+	}
+	w := d.gather(r, d.inPlace)
+	if !d.isClosed(w, fixed) {
+		w = d.gather(r, false)
+	}
+	l := fixed
+	if l == nil {
+		l = d.chooseLayout(w)
+	}
+	w.seesNull = w.seesNull || l.keepsNull
+	for _, r := range w.readers {
+		d.redirect(r, l)
+		if r.block != nil {
+			d.fix.Moves = append(d.fix.Moves, r.block)
+		}
+	}
+	for _, blank := range w.blanks {
+		if !blank.IsNull() && blank.Op != module.Tuple {
+			d.put(blank, "[]")
+		}
+	}
+	for _, merge := range w.merges {
+		d.rename(merge, "concat")
+	}
+	for _, p := range w.producers {
+		p.defined = p.defined || l.keepsNull
+		d.convert(w, p, l)
+	}
+}
+
+func (d *draft) rename(call *module.Expr, function string) {
+	d.patch(call, call.Start, call.Start+len(call.Name), function)
+}
+
+func (d *draft) convert(w *web, p producer, l *layout) {
+	switch value := d.Of(p.Expr).Filled(); {
+	case l.form != valueForm && l.form != setForm, l.isMap, isKeyed(value):
+		d.convertMap(w, p, l)
+	case value.May(module.SetKind) || p.deduped:
+		d.convertSet(w, p)
+	case value.All(module.Kind.IsSequence) || !p.unified && value.Order().IsKept():
+		d.convertSequence(p)
+	default:
+		d.declineAt(p.Expr, "the value may be a list or a set, so its repeats may or may not count; declare its type")
+	}
+}
+
+// isKeyed reports whether a value is a map, as declared or as its callers show.
+func isKeyed(v flow.Value) bool {
+	shown := false
+	for _, s := range v {
+		switch {
+		case s.Kind.IsKeyed():
+			shown = true
+		case s.Kind != module.AnyKind:
+			return false
+		case s.Slot != nil && s.Slot.Settled() == module.MapKind:
+			shown = true
+		}
+	}
+	return shown
+}
+
+func (d *draft) gather(r *reader, follows bool) *web {
+	w := &web{readers: []*reader{r}, glue: map[*module.Expr]bool{}, follows: follows}
+	d.collect(w, producer{Expr: r.feed})
+	return w
+}
+
+func (d *draft) collect(w *web, p producer) {
+	e := p.Expr
+	if flow.IsBlank(e) {
+		w.blanks = append(w.blanks, e)
+		return
+	}
+	if w.glue[e] {
+		return
+	}
+	parts, cells, ok := d.partsOf(w, &p)
+	if !ok {
+		// A producer that is reached twice is converted once, for all that surrounds it.
+		if i := slices.IndexFunc(w.producers, func(q producer) bool { return q.Expr == e }); len(w.readers) > 1 && i >= 0 {
+			w.producers[i].unified = w.producers[i].unified || p.unified
+		} else {
+			w.producers = append(w.producers, producer{e, p.unified, p.contested, p.caught, p.defined, p.deduped})
+		}
+		return
+	}
+	w.glue[e] = true
+	for i, part := range parts {
+		inner := p
+		inner.Expr = part
+		inner.caught = p.caught || e.IsCall("try") && i < len(parts)-1
+		inner.deduped = p.deduped || p.unified && d.Of(part).Is(module.TupleKind) && d.Of(e).Filled().Is(module.SetKind)
+		d.collect(w, inner)
+	}
+	for _, cell := range cells {
+		if !w.glue[cell] && !slices.Contains(w.cells[max(0, len(w.cells)-64):], cell) {
+			w.cells = append(w.cells, cell)
+		}
+		d.collect(w, producer{Expr: cell, unified: p.unified, contested: p.contested, deduped: p.deduped, defined: true})
+	}
+}
+
+// partsOf returns what e hands on, if it is glue, and updates p with what e does to it.
+func (d *draft) partsOf(w *web, p *producer) (parts, cells []*module.Expr, ok bool) {
+	e := p.Expr
+	switch {
+	case e.Op == module.Conditional:
+		parts = e.Args[1:]
+	case e.IsCall("try", "coalesce"):
+		parts = e.Args
+		if slices.ContainsFunc(parts[:len(parts)-1], func(part *module.Expr) bool { return !d.canFallBack(w, e, part) }) {
+			return nil, nil, false
+		}
+		w.seesNull = w.seesNull || e.Name == "coalesce"
+	case e.IsCall("merge") && d.areDisjointLiterals(w, e):
+		w.merges = append(w.merges, e)
+		return e.Args, nil, true
+	default:
+		cells, ok = d.definitions(w, e)
+		if ok && e.IsCall("lookup") {
+			parts = e.Args[2:]
+		}
+		return parts, cells, ok
+	}
+	if e.Name == "try" {
+		return parts, nil, true
+	}
+	filled := slices.DeleteFunc(slices.Clone(parts), func(part *module.Expr) bool { return len(d.Of(part).Filled()) == 0 })
+	// Objects unify key by key and tuples by position, so lists could convert their elements anew.
+	value := d.Of(e).Filled()
+	if len(filled) > 1 && !value.Is(module.SetKind) && !value.Is(module.ListKind) && !d.Elements(value).IsUniform() {
+		return nil, nil, false
+	}
+	p.unified, p.contested = true, p.contested || len(filled) > 1
+	return parts, nil, true
+}
+
+// canFallBack reports whether part, once a list, fails or is null exactly when it does now.
+func (d *draft) canFallBack(w *web, fallback, part *module.Expr) bool {
+	if _, ok := d.definitions(w, part); ok || d.Of(part).Order().IsKept() && !isKeyed(d.Of(part).Filled()) {
+		return true
+	}
+	switch {
+	case part.Op == module.For && part.Loop.Key != nil:
+		return fallback.Name != "try" || isOwnKey(part) && !part.Loop.Grouped && d.Of(part.Loop.Source).Order().IsKept()
+	case part.IsCall("toset"):
+		return fallback.Name == "try" && d.Of(part.Args[0]).Order().IsKept() || !d.Of(part.Args[0]).MayBeNull()
+	default:
+		return isListable(part) || d.Of(part).All(module.Kind.IsSequence) && !d.Of(part).Order().Has(flow.Input)
+	}
+}
+
+// definitions returns the expressions that a reference leads to, if they can be rewritten in place.
+func (d *draft) definitions(w *web, e *module.Expr) (cells []*module.Expr, ok bool) {
+	found, ok := d.Cells(e)
+	if !ok || !w.follows || len(found) == 0 {
+		return nil, false
+	}
+	for _, cell := range found {
+		if cell.Expr == nil || cell.Expr.IsDecoded() || cell.Expr.Module() != e.Module() || cell.Expr.Attribute.Block.Type == "output" {
+			return nil, false
+		}
+		cells = append(cells, cell.Expr)
+	}
+	// A map that takes more than a list comprehension to order is better left whole and looked up.
+	value := d.In(found).Filled()
+	if value.Order().Has(flow.Input) && !value.All(module.Kind.IsSequence) {
+		return nil, false
+	}
+	return cells, !slices.ContainsFunc(value, func(s *flow.Shape) bool {
+		return s.Expr == nil || s.Kind.IsKeyed() && !isListable(s.Expr) && !d.isSimpleLoop(s.Expr) && !d.areDisjointLiterals(w, s.Expr)
+	})
+}
+
+// isListable reports whether e is an object literal in which no entry can replace another.
+func isListable(e *module.Expr) bool {
+	keys, ok := flow.LiteralKeys(e)
+	return ok && len(slices.Compact(slices.Sorted(slices.Values(keys)))) == len(keys) || e.Op == module.Object && len(e.Args) == 2
+}
+
+// isSimpleLoop reports whether e builds a map with one entry for each turn of its loop.
+func (d *draft) isSimpleLoop(e *module.Expr) bool {
+	return e.Op == module.For && e.Loop.Key != nil && !e.Loop.Grouped &&
+		(isOwnKey(e) || !d.ordersInputs || !d.Of(e).Order().Has(flow.Input))
+}
+
+func isOwnKey(loop *module.Expr) bool {
+	return loop.Loop.Key.Ref == module.LoopKeyRef && loop.Loop.Key.Binder == loop
+}
+
+// areDisjointLiterals reports whether e merges literals that concat() could join as well.
+func (d *draft) areDisjointLiterals(w *web, e *module.Expr) bool {
+	if !e.IsCall("merge") || d.sortsLiterals {
+		return false
+	}
+	owners := map[string]*module.Expr{}
+	for _, arg := range e.Args {
+		if _, isReference := d.Cells(arg); isReference && !w.follows || arg.Op == module.Call || len(e.Args) > 1 && arg.Op == module.Conditional && !d.Elements(d.Of(e)).IsUniform() {
+			return false
+		}
+		for _, s := range d.Of(arg) {
+			if s.Expr == nil || s.Expr.IsDecoded() || s.Expr.Module() != e.Module() || !isListable(s.Expr) {
+				return false
+			}
+			keys, ok := flow.LiteralKeys(s.Expr)
+			for _, key := range keys {
+				ok = ok && (owners[key] == nil || owners[key] == arg)
+				owners[key] = arg
+			}
+			if !ok {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isClosed reports whether nothing but the web's readers can tell that its cells became lists. It
+// adds the other dynamic blocks that read them.
+func (d *draft) isClosed(w *web, fixed *layout) bool {
+	var outside []*module.Expr
+	for i := 0; i < len(w.cells); i++ {
+		for _, use := range d.Uses(w.cells[i], nil) {
+			known := slices.ContainsFunc(w.readers, func(r *reader) bool { return r.feed == use.Expr })
+			switch {
+			case use.Role == flow.Walked, known && len(use.Path) == 0:
+			case use.Role == flow.Feeds && fixed == nil && w.readers[0].block != nil && !d.Ignored(use.Expr.Attribute.Block):
+				w.readers = append(w.readers, blockReader(use.Expr.Attribute.Block))
+				d.collect(w, producer{Expr: use.Expr})
+			case use.Role == flow.Passed && fixed != nil && d.feedsChangedInputs(use):
+			case len(use.Path) > 0 || use.Expr.Parent == nil:
+				return false
+			case use.Role == flow.Consumed && d.ignoresListing(use.Expr):
+				w.seesNull = w.seesNull || !use.Expr.Parent.IsCall("length")
+			default:
+				outside = append(outside, use.Expr.Parent)
+			}
+		}
+	}
+	if slices.ContainsFunc(outside, func(e *module.Expr) bool { return !w.glue[e] }) {
+		return false
+	}
+	return len(w.cells) == 0 || !d.readsCellsTwice(w)
+}
+
+// readsCellsTwice reports whether a producer hands on a cell that is about to change under it.
+func (d *draft) readsCellsTwice(w *web) bool {
+	changing := map[*flow.Shape]bool{}
+	for _, cell := range w.cells {
+		for _, s := range d.Of(cell).Filled() {
+			changing[s] = true
+		}
+	}
+	return slices.ContainsFunc(w.producers, func(p producer) bool {
+		return slices.ContainsFunc(d.Of(p.Expr), func(s *flow.Shape) bool { return s.Expr != p.Expr && s.Expr != nil && changing[s] })
+	})
+}
+
+// ignoresListing reports whether a use gives the same result for a collection and for its list.
+func (d *draft) ignoresListing(e *module.Expr) bool {
+	if e.Parent.IsComparison() {
+		return e.Opposite().IsNull()
+	}
+	return e.Parent.IsCall("length") || !d.Of(e).Some(module.Kind.IsKeyed) && e.Parent.IsCall("contains", "toset", "sort") && e.Parent.Args[0] == e
+}
