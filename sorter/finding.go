@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/edit"
+	"tflint-ruleset-unordered/sorter/internal/rewrite"
 )
 
 // Severity ranks findings as TFLint does.
@@ -71,17 +74,30 @@ type Finding struct {
 	// Reason says why the fix is Declined.
 	Reason string
 
-	preview func() []Change
+	// id names the block or argument in a way that fixes leave alone, and module is its folder.
+	id, module string
+	// fix is set if the options ask for it, and applies says that they also allow it.
+	fix     *rewrite.Fix
+	applies bool
 }
 
 // Preview returns what the fix of this finding alone would change, or nothing if it has no fix
 // under the options that found it. Unsafe fixes are included.
 func (f Finding) Preview() []Change {
-	if f.preview == nil {
+	if f.fix == nil {
 		return nil
 	}
-	return f.preview()
+	var changes []Change
+	files, _ := edit.Apply(f.fix.Edits)
+	for _, file := range files {
+		i := slices.IndexFunc(f.fix.Edits, func(e edit.Edit) bool { return e.File.Path == file.Path })
+		changes = append(changes, Change{File: file.Path, Before: f.fix.Edits[i].File.Bytes, After: file.Bytes})
+	}
+	return changes
 }
+
+// IsFixable reports whether Fix would apply the fix, under the options that found the finding.
+func (f Finding) IsFixable() bool { return f.applies }
 
 // Problem is a file or module that could not be checked. Start.Line is 0 if no line is to blame.
 type Problem struct {

@@ -37,7 +37,7 @@ type Options struct {
 	Unsafe bool
 	// KeepOrder writes the order that is planned today, so that no plan changes.
 	KeepOrder bool
-	// SingleFile applies only fixes that edit one file of the modules in Paths.
+	// SingleFile applies only fixes that edit one file, which must be among Buffers.
 	SingleFile bool
 
 	// Progress, if set, is called after each module, never concurrently.

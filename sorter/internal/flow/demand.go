@@ -32,15 +32,18 @@ func (a *Analysis) Demands(m *module.Module, matters func(*module.Block) bool) [
 			}
 		}
 	}
-	for _, call := range m.Calls() {
-		if callee := call.Callee(); callee != nil {
-			for _, below := range a.Demands(callee, matters) {
-				demands = append(demands, a.passedUp(call, below)...)
-			}
+	for _, call := range a.DemandingCalls(m, matters) {
+		for _, below := range a.Demands(call.Callee(), matters) {
+			demands = append(demands, a.passedUp(call, below)...)
 		}
 	}
 	a.demands[m] = Unique(demands)
 	return a.demands[m]
+}
+
+// DemandingCalls returns a module's calls of modules that have demands.
+func (a *Analysis) DemandingCalls(m *module.Module, matters func(*module.Block) bool) []*module.Block {
+	return m.CallsOf(func(callee *module.Module) bool { return len(a.Demands(callee, matters)) > 0 })
 }
 
 func (a *Analysis) passedUp(call *module.Block, below Demand) (demands []Demand) {
@@ -66,14 +69,14 @@ func (a *Analysis) passedUp(call *module.Block, below Demand) (demands []Demand)
 
 // passesOrder reports whether a call hands own's order list on to that of below.
 func (a *Analysis) passesOrder(argument *module.Attribute, below, own *Slot) bool {
-	return slices.ContainsFunc(a.OrderListsIn(argument, below), func(cell Cell) bool {
+	return slices.ContainsFunc(a.orderListsIn(argument, below), func(cell Cell) bool {
 		return cell.Slot() != nil && cell.Slot() == own.OrderList() ||
 			cell.Expr != nil && a.reads([]*module.Expr{cell.Expr}, own.OrderList())
 	})
 }
 
-// OrderListsIn returns the cells that an argument, or the one beside it, gives to slot's order list.
-func (a *Analysis) OrderListsIn(argument *module.Attribute, slot *Slot) []Cell {
+// orderListsIn returns the cells that an argument, or the one beside it, gives to slot's order list.
+func (a *Analysis) orderListsIn(argument *module.Attribute, slot *Slot) []Cell {
 	name := slot.Name() + OrderSuffix
 	if slot.Parent != nil {
 		return a.At(argument.Expr, append(slices.Clip(slot.Parent.Path), Step{name}))

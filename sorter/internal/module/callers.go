@@ -35,11 +35,7 @@ func (m *Module) Callers() *Callers {
 			callers.Err = caller.Errors[0]
 			continue
 		}
-		for _, call := range caller.callsMentioning(m) {
-			if call.Callee() == m {
-				callers.Blocks = append(callers.Blocks, call)
-			}
-		}
+		callers.Blocks = append(callers.Blocks, caller.callsTo(m)...)
 		if caller != m {
 			callers.Blocks = append(callers.Blocks, caller.testVariables(m)...)
 		}
@@ -59,26 +55,56 @@ func (w *Workspace) installedCalls(callee *Module) (calls []*Block) {
 	return calls
 }
 
-// callsMentioning spares parsing the calls that cannot lead to callee.
-func (m *Module) callsMentioning(callee *Module) []*Block {
-	if m.callItems == nil {
-		m.callItems = map[string][]*source.Item{}
-		for _, item := range m.items {
-			if item.Name != "module" {
-				continue
-			}
-			var dirs []string
-			for _, part := range append(m.overridesOf(item), item) {
-				dirs = append(dirs, localTargets(m.Workspace.Store, m.Dir, part.File.Bytes[part.Start:part.End])...)
-			}
-			for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
-				m.callItems[dir] = append(m.callItems[dir], item)
+// CallsOf returns the calls of the valid modules that pass wanted. It parses no others.
+func (m *Module) CallsOf(wanted func(*Module) bool) (calls []*Block) {
+	for _, item := range m.items {
+		if item.Name != "module" || len(item.Labels) != 1 {
+			continue
+		}
+		isWanted := func(dir string) bool {
+			return len(m.Workspace.Module(dir).Errors) == 0 && wanted(m.Workspace.Module(dir))
+		}
+		if slices.ContainsFunc(m.likelyCallees(item), isWanted) {
+			if callee := m.block(item).Callee(); callee != nil && wanted(callee) {
+				calls = append(calls, m.block(item))
 			}
 		}
 	}
-	var calls []*Block
-	for _, item := range m.callItems[m.Workspace.Store.Real(callee.Dir)] {
-		calls = append(calls, m.block(item))
+	return calls
+}
+
+func (m *Module) likelyCallees(call *source.Item) []string {
+	dirs, ok := m.callees[call]
+	if !ok {
+		if dir := m.Workspace.installed[[2]string{m.Dir, call.Labels[0]}]; dir != "" {
+			dirs = append(dirs, dir)
+		}
+		for _, part := range append(m.overridesOf(call), call) {
+			dirs = append(dirs, localTargets(m.Dir, part.File.Bytes[part.Start:part.End])...)
+		}
+		m.callees[call] = dirs
+	}
+	return dirs
+}
+
+// callsTo returns the calls of one module. It sorts all calls by callee once, since a root may have
+// as many callees as calls.
+func (m *Module) callsTo(callee *Module) (calls []*Block) {
+	store := m.Workspace.Store
+	if m.callItems == nil {
+		m.callItems = map[string][]*source.Item{}
+		for _, item := range m.items {
+			if item.Name == "module" && len(item.Labels) == 1 {
+				for _, dir := range m.likelyCallees(item) {
+					m.callItems[store.Real(dir)] = append(m.callItems[store.Real(dir)], item)
+				}
+			}
+		}
+	}
+	for _, item := range slices.Compact(slices.Clone(m.callItems[store.Real(callee.Dir)])) {
+		if m.block(item).Callee() == callee {
+			calls = append(calls, m.block(item))
+		}
 	}
 	return calls
 }
@@ -117,8 +143,8 @@ func (x *callIndex) scan(store *source.Store, root string) {
 			}
 			if file, err := store.Read(path); err == nil {
 				owner := modules[len(modules)-1]
-				for _, target := range localTargets(store, owner, file.Bytes) {
-					x.callers[target] = append(x.callers[target], owner)
+				for _, target := range localTargets(owner, file.Bytes) {
+					x.callers[store.Real(target)] = append(x.callers[store.Real(target)], owner)
 				}
 			}
 		}
@@ -127,7 +153,7 @@ func (x *callIndex) scan(store *source.Store, root string) {
 }
 
 // localTargets returns the folders that text seems to name as a source.
-func localTargets(store *source.Store, from string, text []byte) (dirs []string) {
+func localTargets(from string, text []byte) (dirs []string) {
 	for {
 		_, rest, found := bytes.Cut(text, []byte("source"))
 		if !found {
@@ -135,7 +161,7 @@ func localTargets(store *source.Store, from string, text []byte) (dirs []string)
 		}
 		text = rest
 		if path, _, _ := bytes.Cut(bytes.TrimLeft(rest, " \t\r\n=:\""), []byte(`"`)); len(path) > 0 && path[0] == '.' && isLocal(string(path)) {
-			dirs = append(dirs, store.Real(localDir(from, string(path))))
+			dirs = append(dirs, localDir(from, string(path)))
 		}
 	}
 }

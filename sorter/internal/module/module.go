@@ -30,7 +30,8 @@ type Module struct {
 	locals     map[string]*Attribute
 	references map[referent][]*Expr
 	decoded    map[string]*Expr
-	calls      []*Block
+	dynamics   []*Block
+	callees    map[*source.Item][]string
 	callItems  map[string][]*source.Item
 	values     *values
 	shadowed   []*source.File
@@ -45,7 +46,7 @@ func load(w *Workspace, dir string) *Module {
 	m := &Module{
 		Dir: dir, Workspace: w,
 		declared: map[string][]*source.Item{}, blocks: map[*source.Item]*Block{},
-		variables: map[string]*Variable{}, decoded: map[string]*Expr{},
+		variables: map[string]*Variable{}, decoded: map[string]*Expr{}, callees: map[*source.Item][]string{},
 	}
 	folder := w.Store.List(dir)
 	if folder.Err != nil {
@@ -99,6 +100,9 @@ func (m *Module) PathTo(file *source.File) string {
 	}
 	return file.Path
 }
+
+// HasTwins reports whether Terraform and OpenTofu read different files of the module.
+func (m *Module) HasTwins() bool { return len(m.shadowed) > 0 }
 
 // HasTwin reports whether Terraform reads another file in the place of a .tofu file.
 func (m *Module) HasTwin(file *source.File) bool {
@@ -160,7 +164,11 @@ func HoldsDynamic(item *source.Item) bool {
 }
 
 // Dynamics returns the dynamic blocks of resources, data sources and providers, outer ones first.
-func (m *Module) Dynamics() (found []*Block) {
+func (m *Module) Dynamics() []*Block {
+	if m.dynamics != nil {
+		return m.dynamics
+	}
+	found := []*Block{}
 	for _, item := range m.items {
 		if HoldsDynamic(item) || slices.ContainsFunc(m.overridesOf(item), HoldsDynamic) {
 			for b := range m.block(item).All() {
@@ -170,6 +178,7 @@ func (m *Module) Dynamics() (found []*Block) {
 			}
 		}
 	}
+	m.dynamics = found
 	return found
 }
 

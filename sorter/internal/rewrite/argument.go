@@ -10,12 +10,17 @@ import (
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
-// Argument returns the fix for an argument whose slot has an order list already: it writes the
-// lists that are missing, and brings the stale ones up to date.
+// Argument returns the fix for an argument that reaches a block which has an order list already.
+// It writes the lists that are missing, in wrappers too, and brings the stale ones up to date.
 func (r *Rewriter) Argument(argument *module.Attribute, slot *flow.Slot, block *module.Block) (*Fix, *Declined) {
 	return r.attempt(argument.Module, func(d *draft) {
 		d.ordersInputs, d.sortsLiterals = true, d.KeepOrder
 		d.fix.Moves = []*module.Block{block}
+		if !d.isListed(slot) {
+			d.need(slot)
+			d.supplyOrderLists()
+			return
+		}
 		for _, given := range d.GivenTo(argument, slot) {
 			if given.OrderList != nil && given.Mismatch != nil {
 				d.refresh(given)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tflint-ruleset-unordered/sorter/internal/edit"
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
@@ -373,6 +374,7 @@ func (d *draft) soleDefinition(e *module.Expr) *module.Expr {
 		return nil
 	}
 	d.trust(definition)
+	d.fix.Relies = append(d.fix.Relies, edit.Edit{File: definition.File(), Start: definition.Start, End: definition.End})
 	return definition
 }
 

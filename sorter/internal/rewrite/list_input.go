@@ -29,7 +29,7 @@ type retyping struct {
 func (d *draft) listInputs(order flow.Order, flat bool) {
 	first := order.Lost()[slices.IndexFunc(order.Lost(), func(l flow.Loss) bool { return l.Cause == flow.Input })].Slot
 	t := &retyping{draft: d, relays: map[*module.Expr]bool{}, seen: map[*module.Expr]bool{}, isSet: first.Settled() == module.SetKind}
-	d.inPlace, d.sortsLiterals = true, d.KeepOrder
+	d.inPlace, d.sortsLiterals, d.fix.Retypes = true, d.KeepOrder, true
 	d.need(first)
 	for i := 0; i < len(d.slots) && d.reason == ""; i++ {
 		t.explore(d.slots[i])

@@ -46,6 +46,8 @@ type Fix struct {
 	// Moves are the blocks whose order changes.
 	Moves  []*module.Block
 	Inputs []ChangedInput
+	// Retypes means that the inputs become lists, and that the blocks still need their own fixes.
+	Retypes bool
 }
 
 // ChangedInput is an input that was retyped or given an order list, with its updated arguments.

@@ -104,7 +104,11 @@ type Folder struct {
 	Links []string
 	// IsModule is set if a file is configuration.
 	IsModule bool
-	Err      error
+	// HasConfig is set if the folder holds a file called ConfigName.
+	HasConfig bool
+	// IsInitialised is set if it holds .terraform.
+	IsInitialised bool
+	Err           error
 
 	isRepository bool
 }
@@ -139,7 +143,13 @@ func readFolder(dir string) Folder {
 
 func (f *Folder) add(path string, isDir bool) bool {
 	switch name := filepath.Base(path); {
-	case isDir && name != ".git" && name != ".terraform" && name != ".terragrunt-cache":
+	case name == ".terraform":
+		f.IsInitialised = true
+		return false
+	case name == ConfigName:
+		f.HasConfig = !isDir
+		return false
+	case isDir && name != ".git" && name != ".terragrunt-cache":
 		f.Folders = append(f.Folders, path)
 	case !isDir && (strings.Contains(name, ".tf") || strings.Contains(name, ".tofu")) &&
 		(IsConfiguration(path) || IsVariables(path) || IsTest(path)):

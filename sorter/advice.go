@@ -1,0 +1,87 @@
+package sorter
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+	"tflint-ruleset-unordered/sorter/internal/rewrite"
+	"tflint-ruleset-unordered/sorter/internal/schema"
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+func decline(f *Finding, reason string) {
+	f.Grade, f.Reason, f.Advice = Declined, reason, "No automatic fix: "+reason+"."
+}
+
+func (c *checker) unsafeFlag(t *target) string {
+	if t.facts.Weight == schema.Disruptive && !c.opts.KeepOrder {
+		return " --unsafe"
+	}
+	return ""
+}
+
+// adviseInputs names both modes without trying them, which would take reading every caller.
+func (c *checker) adviseInputs(f *Finding, t *target) {
+	f.Grade = Interface
+	f.Advice = "Run `unordered-fix -w --inputs=order" + c.unsafeFlag(t) + "` to add an optional order list, or `--inputs=list` to make the input a list."
+}
+
+// advise grades a fix, and decides whether the options allow it.
+func (c *checker) advise(f *Finding, fix *rewrite.Fix, declined *rewrite.Declined, m *module.Module) {
+	if declined != nil {
+		decline(f, declined.Reason)
+		return
+	}
+	verdict := c.judge(fix)
+	if verdict.blocked != nil {
+		decline(f, m.PathTo(verdict.blocked)+" would change, but "+c.obstacle(verdict.blocked.Path))
+		return
+	}
+	command := "unordered-fix -w"
+	f.Grade, f.fix = Safe, fix
+	if len(fix.Inputs) > 0 || f.Rule == ruleArgument {
+		f.Grade, command = Interface, command+" --inputs="+string(c.opts.Inputs)
+	}
+	if c.opts.KeepOrder {
+		command += " --keep-order"
+	}
+	switch f.Advice = "Run `" + command + "` to fix it."; {
+	case verdict.isUnsafe:
+		f.Grade, f.Advice = Unsafe, "Run `"+command+" --unsafe` to fix it, or use `--keep-order` to leave the plan as it is."
+	case verdict.outside != nil:
+		f.Advice = "Run `" + command + "` on a folder that holds " + m.PathTo(verdict.outside) + ", which the fix changes."
+	}
+	f.applies = verdict.outside == nil && (!verdict.isUnsafe || c.opts.Unsafe) && (!c.opts.SingleFile || verdict.isSingleFile)
+}
+
+// verdict is what stands in the way of a fix.
+type verdict struct {
+	// blocked may never be written, and outside is not among the paths given.
+	blocked, outside       *source.File
+	isUnsafe, isSingleFile bool
+}
+
+func (c *checker) judge(fix *rewrite.Fix) verdict {
+	if v, ok := c.verdicts[fix]; ok {
+		return v
+	}
+	var v verdict
+	var files []*source.File
+	for _, e := range fix.Edits {
+		if len(files) == 0 || files[len(files)-1] != e.File {
+			files = append(files, e.File)
+		}
+	}
+	for _, file := range files {
+		if c.obstacle(file.Path) != "" {
+			v.blocked = file
+		} else if !c.covers(file.Path) {
+			v.outside = file
+		}
+	}
+	_, isServed := c.opts.Buffers[files[0].Path]
+	v.isSingleFile = len(files) == 1 && isServed
+	v.isUnsafe = slices.ContainsFunc(fix.Moves, func(b *module.Block) bool { return c.target(b).isListed && c.unsafeFlag(c.target(b)) != "" })
+	c.verdicts[fix] = v
+	return v
+}

@@ -1,0 +1,106 @@
+package sorter
+
+import (
+	"path/filepath"
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+// argumentFindings checks the module's calls and its tfvars files, one finding for each argument
+// and input.
+func (c *checker) argumentFindings(m *module.Module) (findings []Finding) {
+	if c.configs.of(m.Dir).Disabled[ruleArgument] {
+		return nil
+	}
+	check := func(argument *module.Attribute, demand flow.Demand) {
+		if f, ok := c.argumentFinding(argument, demand); ok {
+			findings = append(findings, f)
+		}
+	}
+	for _, call := range c.flow.DemandingCalls(m, c.matters) {
+		for _, demand := range c.weightiest(call.Callee()) {
+			if argument := call.Attribute(demand.Slot.Variable.Name); argument != nil {
+				check(argument, demand)
+			}
+		}
+	}
+	for _, demand := range c.weightiest(m) {
+		for _, setting := range demand.Slot.Variable.Settings() {
+			if source.IsVariables(setting.File.Path) {
+				check(setting, demand)
+			}
+		}
+	}
+	return findings
+}
+
+// weightiest returns one demand for each slot: one without an order list if there is any, and of
+// those the one whose order matters most.
+func (c *checker) weightiest(m *module.Module) []flow.Demand {
+	if demands, ok := c.demands[m]; ok {
+		return demands
+	}
+	var demands []flow.Demand
+	index := map[*flow.Slot]int{}
+	for _, demand := range c.flow.Demands(m, c.matters) {
+		i, ok := index[demand.Slot]
+		if !ok {
+			index[demand.Slot], demands = len(demands), append(demands, demand)
+		} else if old := demands[i]; old.Listed && !demand.Listed || old.Listed == demand.Listed && c.outweighs(demand.Block, old.Block) {
+			demands[i] = demand
+		}
+	}
+	c.demands[m] = demands
+	return demands
+}
+
+func (c *checker) outweighs(a, b *module.Block) bool {
+	var x, y Finding
+	x.Severity, y.Severity = Warning, Warning
+	weigh(&x, c.target(a).facts)
+	weigh(&y, c.target(b).facts)
+	return x.Severity > y.Severity
+}
+
+func (c *checker) argumentFinding(argument *module.Attribute, demand flow.Demand) (Finding, bool) {
+	found := slices.DeleteFunc(c.flow.GivenTo(argument, demand.Slot), func(g flow.Given) bool {
+		if demand.Listed && g.OrderList != nil {
+			return g.Mismatch == nil
+		}
+		return g.IsStatic && g.Orders.Agree()
+	})
+	if len(found) == 0 || c.isIgnored(ruleArgument, argument) {
+		return Finding{}, false
+	}
+	t := c.target(demand.Block)
+	f := c.newFinding(ruleArgument, argument, t)
+	caller := filepath.Base(argument.File.Path)
+	if argument.Block != nil {
+		caller = argument.Block.Address()
+	}
+	f.id = filepath.Dir(argument.File.Path) + "#" + caller + "#" + demand.Slot.String()
+	describeArgument(&f, argument, demand, found)
+	weigh(&f, t.facts)
+	switch {
+	case c.vetoes[f.id] != "":
+		decline(&f, c.vetoes[f.id])
+	case !demand.Listed && t.block.Module.IsInstalled():
+		decline(&f, "the module is installed from elsewhere; fix it at its source, or write the entries in planned order")
+	case c.opts.Inputs == KeepInputs:
+		c.adviseInputs(&f, t)
+		if demand.Listed {
+			f.Advice = "Run `unordered-fix -w --inputs=order" + c.unsafeFlag(t) + "` to write the order list."
+		}
+	case demand.Listed || t.rule == "":
+		// The block has an order list, although a wrapper on the way may not.
+		fix, declined := c.rewriter.Argument(argument, demand.Slot, demand.Block)
+		c.advise(&f, fix, declined, argument.Module)
+	default:
+		fix, declined := c.fixOf(t)
+		c.advise(&f, fix, declined, argument.Module)
+	}
+	return f, true
+}

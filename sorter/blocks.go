@@ -1,0 +1,138 @@
+package sorter
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+	"tflint-ruleset-unordered/sorter/internal/rewrite"
+	"tflint-ruleset-unordered/sorter/internal/schema"
+)
+
+var ruleOfCause = map[flow.Cause]string{
+	flow.LostOrder: ruleLostOrder, flow.NumericKeys: ruleNumericKeys, flow.Literal: ruleLiteral, flow.Input: ruleInput,
+}
+
+var schemaKinds = map[string]schema.Kind{
+	"resource": schema.Resource, "data": schema.Data, "provider": schema.Provider, "ephemeral": schema.Ephemeral,
+}
+
+// target is what is known about one dynamic block.
+type target struct {
+	block *module.Block
+	id    string
+	facts schema.Facts
+	// isListed means that the provider keeps the blocks in a list, or may.
+	isListed bool
+	// rule is "" if the block keeps its order. Otherwise losses has those of that rule.
+	rule      string
+	losses    []flow.Loss
+	isIgnored bool
+
+	fix      *rewrite.Fix
+	declined *rewrite.Declined
+}
+
+func (c *checker) target(b *module.Block) *target {
+	if c.blocks[b] == nil {
+		for i, block := range b.Module.Dynamics() {
+			c.blocks[block] = &target{block: block, id: fmt.Sprint(b.Module.Dir, "#", i)}
+		}
+		for _, block := range b.Module.Dynamics() {
+			c.examine(c.blocks[block])
+		}
+	}
+	// A dynamic block of a provisioner, a test or the like.
+	return cmp.Or(c.blocks[b], &target{block: b, isIgnored: true})
+}
+
+func (c *checker) examine(t *target) {
+	b, top := t.block, t.block.Top()
+	t.facts = c.configs.of(b.Module.Dir).table.Lookup(schema.Target{Kind: schemaKinds[top.Type], Type: top.Labels[0], Path: b.Path()})
+	t.isListed = t.facts.Nesting == schema.List || t.facts.Nesting == schema.Unknown
+	if !t.isListed {
+		return
+	}
+	losses := c.flow.FeedOrder(b).Lost()
+	if len(losses) == 0 {
+		return
+	}
+	cause := slices.MaxFunc(losses, func(x, y flow.Loss) int { return int(x.Cause - y.Cause) }).Cause
+	t.rule = ruleOfCause[cause]
+	t.losses = slices.DeleteFunc(losses, func(l flow.Loss) bool { return l.Cause != cause })
+	t.isIgnored = t.rule != "" && (c.isIgnored(t.rule, b.Attribute("for_each")) || t.rule != ruleInput && c.configs.of(b.Module.Dir).Disabled[t.rule])
+}
+
+func (c *checker) matters(b *module.Block) bool {
+	return c.target(b).isListed && !c.target(b).isIgnored
+}
+
+func (c *checker) blockFindings(m *module.Module) (findings []Finding) {
+	for _, b := range m.Dynamics() {
+		t := c.target(b)
+		if t.rule == "" || t.isIgnored || c.configs.of(m.Dir).Disabled[t.rule] {
+			continue
+		}
+		f := c.newFinding(t.rule, b.Attribute("for_each"), t)
+		f.id = t.id
+		c.describeBlock(&f, t)
+		if t.rule == ruleInput && c.opts.Inputs == KeepInputs {
+			c.adviseInputs(&f, t)
+		} else {
+			fix, declined := c.fixOf(t)
+			c.advise(&f, fix, declined, m)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func (c *checker) newFinding(rule string, at *module.Attribute, t *target) Finding {
+	rules := Rules()
+	return Finding{
+		Rule:     rule,
+		Severity: rules[slices.IndexFunc(rules, func(r Rule) bool { return r.Name == rule })].Severity,
+		Location: locateAttribute(at),
+		Resource: t.block.Top().Address(),
+		Block:    strings.Join(t.block.Path(), "."),
+	}
+}
+
+// weigh adjusts a finding to how much the order of its block matters.
+func weigh(f *Finding, facts schema.Facts) {
+	switch facts.Weight {
+	case schema.Harmless:
+		f.Severity = Notice
+	case schema.Significant:
+		f.Severity++
+		f.Message += " Order matters here: " + facts.Reason + "."
+	case schema.Disruptive:
+		f.Severity++
+		f.Message += " Moving these blocks is disruptive: " + facts.Reason + "."
+	case schema.Ordinary:
+	}
+	if facts.Nesting == schema.Unknown {
+		f.Message += " The nesting is unknown, as no schema has this block: if the provider keeps a set, order does not matter."
+	}
+}
+
+// fixOf drafts the fix of a block once for all the blocks that it rewrites.
+func (c *checker) fixOf(t *target) (*rewrite.Fix, *rewrite.Declined) {
+	if t.fix != nil || t.declined != nil {
+		return t.fix, t.declined
+	}
+	if reason := c.vetoes[t.id]; reason != "" {
+		return nil, &rewrite.Declined{Reason: reason}
+	}
+	if t.fix, t.declined = c.rewriter.Block(t.block); t.fix != nil {
+		for _, moved := range t.fix.Moves {
+			if other := c.target(moved); other.fix == nil && other.declined == nil && c.vetoes[other.id] == "" {
+				other.fix = t.fix
+			}
+		}
+	}
+	return t.fix, t.declined
+}

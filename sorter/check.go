@@ -1,0 +1,173 @@
+// Package sorter finds dynamic blocks that lose their written order, and fixes them. Findings and
+// changes are plain data: hosts decide what to show and what to write.
+package sorter
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/config"
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+	"tflint-ruleset-unordered/sorter/internal/rewrite"
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+// Check reports findings. Files that cannot be read are Problems; the error is for bad options,
+// a bad configuration or a cancelled context.
+func Check(ctx context.Context, opts Options) (*Result, error) {
+	c, err := start(opts)
+	if err != nil {
+		return nil, err
+	}
+	return c.check(ctx, c.modules)
+}
+
+// checker checks one state of the files.
+type checker struct {
+	*scope
+	opts      Options
+	workspace *module.Workspace
+	// vetoes holds, by the id of a finding, why its fix failed when tried.
+	vetoes map[string]string
+
+	flow        *flow.Analysis
+	rewriter    *rewrite.Rewriter
+	blocks      map[*module.Block]*target
+	demands     map[*module.Module][]flow.Demand
+	verdicts    map[*rewrite.Fix]verdict
+	annotations map[*source.File]*config.Annotations
+}
+
+func start(opts Options) (*checker, error) {
+	s, err := newScope(opts)
+	if err != nil {
+		return nil, err
+	}
+	c := &checker{scope: s, opts: opts, workspace: module.NewWorkspace(s.store, s.searchRoots), vetoes: map[string]string{}}
+	for _, dir := range s.modules {
+		if s.store.List(dir).IsInitialised {
+			c.workspace.ReadInstalled(dir)
+		}
+	}
+	c.reset()
+	return c, nil
+}
+
+// with returns a checker for the state in which files replace those of the same path.
+func (c *checker) with(files []*source.File) *checker {
+	next := &checker{scope: c.scope, opts: c.opts, workspace: c.workspace.With(files), vetoes: c.vetoes}
+	next.opts.Progress = nil
+	next.reset()
+	return next
+}
+
+func (c *checker) reset() {
+	c.flow, c.demands = flow.New(), map[*module.Module][]flow.Demand{}
+	c.blocks, c.annotations = map[*module.Block]*target{}, map[*source.File]*config.Annotations{}
+	c.verdicts = map[*rewrite.Fix]verdict{}
+	c.rewriter = &rewrite.Rewriter{
+		Analysis:  c.flow,
+		Mode:      map[InputMode]rewrite.Mode{OrderInputs: rewrite.OrderInputs, ListInputs: rewrite.ListInputs}[c.opts.Inputs],
+		KeepOrder: c.opts.KeepOrder,
+		Writable:  c.writable,
+		Matters:   c.matters,
+		Ignored:   func(b *module.Block) bool { return c.target(b).isIgnored },
+	}
+}
+
+func (c *checker) check(ctx context.Context, modules []string) (*Result, error) {
+	result := &Result{Modules: len(c.modules), text: c.text}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go c.workspace.Prefetch(ctx, modules)
+	seen := map[*module.Module]bool{}
+	for i, dir := range modules {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		findings, errs := c.checkModule(dir, seen)
+		result.Findings = append(result.Findings, findings...)
+		for _, err := range errs {
+			result.Problems = append(result.Problems, problemOf(dir, err))
+		}
+		if c.opts.Progress != nil {
+			c.opts.Progress(i+1, len(modules))
+		}
+	}
+	sortFindings(result.Findings)
+	return result, nil
+}
+
+func sortFindings(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Location.File, b.Location.File), cmp.Compare(a.Location.Start.Byte, b.Location.Start.Byte))
+	})
+}
+
+func (c *checker) checkModule(dir string, seen map[*module.Module]bool) (findings []Finding, errs []error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			// What was remembered halfway must not mislead the checks of other modules.
+			c.workspace = c.workspace.With(nil)
+			c.reset()
+			findings, errs = nil, []error{fmt.Errorf("internal error, please report it: %v", cause)}
+		}
+	}()
+	m := c.workspace.Module(dir)
+	if seen[m] {
+		return nil, nil
+	}
+	seen[m] = true
+	errs = slices.DeleteFunc(append(slices.Clone(m.Errors), m.ValueErrors()...), func(err error) bool {
+		failure, ok := errors.AsType[*source.Error](err)
+		return ok && c.configs.of(dir).Excludes(failure.Path)
+	})
+	if len(errs) > 0 || len(m.Errors) > 0 {
+		return nil, errs
+	}
+	findings = append(c.blockFindings(m), c.argumentFindings(m)...)
+	for i := range findings {
+		findings[i].module = dir
+	}
+	return findings, nil
+}
+
+func problemOf(dir string, err error) Problem {
+	failure, ok := errors.AsType[*source.Error](err)
+	if !ok {
+		return Problem{Location: Location{File: dir}, Message: err.Error()}
+	}
+	at := Position(failure.Pos)
+	return Problem{Location: Location{File: failure.Path, Start: at, End: at}, Message: failure.Message}
+}
+
+func (c *checker) text(path string) []byte {
+	if file, err := c.workspace.Store.Read(path); err == nil {
+		return file.Bytes
+	}
+	return nil
+}
+
+// isIgnored reports whether the user has switched a rule off for an attribute.
+func (c *checker) isIgnored(rule string, at *module.Attribute) bool {
+	return c.annotationsOf(at.File).Ignore(rule, at.File.Line(at.Start)) || c.hides(at.File.Path) && !at.Module.IsInstalled()
+}
+
+func (c *checker) annotationsOf(file *source.File) *config.Annotations {
+	if c.annotations[file] == nil {
+		c.annotations[file] = config.ReadAnnotations(file)
+	}
+	return c.annotations[file]
+}
+
+func locate(file *source.File, start, end int) Location {
+	return Location{File: file.Path, Start: Position(file.Pos(start)), End: Position(file.Pos(max(start, end)))}
+}
+
+func locateAttribute(a *module.Attribute) Location { return locate(a.File, a.Start, a.End) }
+
+func locateExpr(e *module.Expr) Location { return locate(e.File(), e.Start, e.End) }

@@ -1,0 +1,216 @@
+package sorter
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/edit"
+	"tflint-ruleset-unordered/sorter/internal/rewrite"
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+// maxFixes bounds how often one finding is fixed in a run: each input that it reads may take a turn.
+const maxFixes = 12
+
+// Fix applies every fix that the options allow, in memory, until none is left.
+func Fix(ctx context.Context, opts Options) (*Result, error) {
+	return fix(ctx, opts, func(Finding) bool { return true })
+}
+
+// FixFinding is Fix for one finding, matched by rule, file and line. If that is declined there are
+// no Changes, and the reason is among the Findings.
+func FixFinding(ctx context.Context, opts Options, wanted Finding) (*Result, error) {
+	return fix(ctx, opts, wanted.isSame)
+}
+
+func (f Finding) isSame(other Finding) bool {
+	return f.Rule == other.Rule && f.Location.File == other.Location.File && f.Location.Start.Line == other.Location.Start.Line
+}
+
+// fix starts over whenever a fix turns out not to hold, with that one vetoed.
+func fix(ctx context.Context, opts Options, wanted func(Finding) bool) (*Result, error) {
+	c, err := start(opts)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		vetoed := len(c.vetoes)
+		f := &fixing{checker: c, edited: map[string]*source.File{}, owes: map[string][]string{}, turns: map[string]int{}}
+		result, err := f.converge(ctx, wanted)
+		if err != nil || len(c.vetoes) == vetoed {
+			return result, err
+		}
+		c = c.with(nil)
+	}
+}
+
+// fixing applies fixes in rounds. Those that conflict wait for the next, which sees the new text.
+type fixing struct {
+	*checker
+	edited map[string]*source.File
+	// owes holds, by the id of a block whose input was retyped, the ids of the findings that did so.
+	// They stand only if the block is then fixed too.
+	owes       map[string][]string
+	turns      map[string]int
+	interfaces []InterfaceChange
+}
+
+func (f *fixing) converge(ctx context.Context, wanted func(Finding) bool) (*Result, error) {
+	original := f.checker
+	first, err := f.check(ctx, f.modules)
+	if err != nil {
+		return nil, err
+	}
+	chosen := map[string]bool{}
+	for _, finding := range first.Findings {
+		chosen[finding.id] = wanted(finding)
+	}
+	isChosen := func(finding Finding) bool {
+		isWanted, isOld := chosen[finding.id]
+		return finding.applies && (isWanted || len(f.owes[finding.id]) > 0 || !isOld && wanted(finding))
+	}
+	last, isWhole := first, true
+	for {
+		pending := slices.DeleteFunc(slices.Clone(last.Findings), func(finding Finding) bool { return !isChosen(finding) })
+		modules := f.modules
+		if files := f.round(pending, first.Problems); len(files) > 0 {
+			f.checker, modules = f.with(files), modulesOf(pending, files, f.modules)
+		} else if isWhole {
+			break
+		}
+		// Other modules seldom gain a finding, so they are checked again only at the end.
+		isWhole = len(modules) == len(f.modules)
+		if last, err = f.check(ctx, modules); err != nil {
+			return nil, err
+		}
+	}
+	f.settleDebts(last.Findings)
+	last.Fixed, last.Interfaces, last.Changes = resolved(first.Findings, last.Findings), f.interfaces, original.changes(f.edited)
+	return last, nil
+}
+
+func modulesOf(findings []Finding, files []*source.File, among []string) []string {
+	dirs := map[string]bool{}
+	for _, finding := range findings {
+		dirs[finding.module] = true
+	}
+	for _, file := range files {
+		dirs[filepath.Dir(file.Path)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(among), func(dir string) bool { return !dirs[dir] })
+}
+
+// round applies as many of the pending fixes as hold together, and returns the files that changed.
+func (f *fixing) round(pending []Finding, problems []Problem) []*source.File {
+	retypes := func(finding Finding) bool { return f.opts.Inputs == ListInputs && finding.fix.Retypes }
+	if slices.ContainsFunc(pending, retypes) {
+		// Other fixes would copy references to the inputs that are changing their type.
+		pending = slices.DeleteFunc(slices.Clone(pending), func(finding Finding) bool { return !retypes(finding) })
+	}
+	var batch rewrite.Batch
+	var taken []Finding
+	for _, finding := range pending {
+		switch {
+		case f.vetoes[finding.id] != "":
+		case touchesProblem(finding.fix, problems):
+			f.vetoes[finding.id] = "the fix would change a module in which a file does not parse; mend that first"
+		case f.turns[finding.id] >= maxFixes:
+			f.vetoes[finding.id] = "the rewrite does not settle; iterate a list by hand"
+		case batch.Add(finding.fix):
+			f.turns[finding.id]++
+			taken = append(taken, finding)
+		}
+	}
+	files, err := edit.Apply(batch.Edits)
+	if err != nil {
+		f.vetoUnparsable(taken)
+	}
+	if err != nil || !f.linksAgree(files, taken) {
+		return nil
+	}
+	for _, finding := range taken {
+		f.noteInterfaces(finding.fix)
+		for _, moved := range finding.fix.Moves {
+			if id := f.target(moved).id; retypes(finding) && f.turns[finding.id] > 0 && !slices.Contains(f.owes[id], finding.id) {
+				f.owes[id] = append(f.owes[id], finding.id)
+			}
+		}
+	}
+	for _, file := range files {
+		f.edited[file.Path] = file
+	}
+	return files
+}
+
+func touchesProblem(fix *rewrite.Fix, problems []Problem) bool {
+	return len(problems) > 0 && slices.ContainsFunc(fix.Edits, func(e edit.Edit) bool {
+		return slices.ContainsFunc(problems, func(p Problem) bool {
+			return filepath.Dir(p.Location.File) == filepath.Dir(e.File.Path) || p.Location.File == filepath.Dir(e.File.Path)
+		})
+	})
+}
+
+func (f *fixing) vetoUnparsable(taken []Finding) {
+	const reason = "the rewrite would not parse, as with a heredoc inside a list; iterate a list by hand"
+	vetoed := len(f.vetoes)
+	for _, finding := range taken {
+		if _, err := edit.Apply(finding.fix.Edits); err != nil {
+			f.vetoes[finding.id] = reason
+		}
+	}
+	if len(f.vetoes) == vetoed {
+		f.vetoes[taken[len(taken)-1].id] = reason
+	}
+}
+
+// settleDebts vetoes each retyping that has left a block worse off than it was.
+func (f *fixing) settleDebts(remaining []Finding) {
+	for _, finding := range remaining {
+		if finding.Rule == ruleLostOrder || finding.Rule == ruleNumericKeys {
+			for _, debtor := range f.owes[finding.id] {
+				f.vetoes[debtor] = finding.Reason
+				if finding.Reason == "" {
+					f.vetoes[debtor] = "a block that reads the input could not be fixed along with it"
+				}
+			}
+		}
+	}
+}
+
+func (f *fixing) noteInterfaces(fix *rewrite.Fix) {
+	for _, input := range fix.Inputs {
+		change := InterfaceChange{Module: input.Slot.Variable.Block.Module.Dir, Input: input.Slot.String(), Mode: OrderInputs}
+		if fix.Retypes {
+			change.Mode = ListInputs
+		}
+		if slices.ContainsFunc(f.interfaces, func(old InterfaceChange) bool { return old.Module == change.Module && old.Input == change.Input }) {
+			continue
+		}
+		for _, argument := range input.Arguments {
+			change.Callers = append(change.Callers, locateAttribute(argument))
+		}
+		f.interfaces = append(f.interfaces, change)
+	}
+}
+
+func resolved(before, after []Finding) []Finding {
+	remains := map[[2]string]bool{}
+	for _, finding := range after {
+		remains[[2]string{finding.id, finding.Rule}] = true
+	}
+	return slices.DeleteFunc(before, func(finding Finding) bool { return remains[[2]string{finding.id, finding.Rule}] })
+}
+
+// changes compares edited files with this state. A file with several names is changed once.
+func (c *checker) changes(edited map[string]*source.File) (changes []Change) {
+	listed := map[string]bool{}
+	for _, path := range slices.Sorted(maps.Keys(edited)) {
+		target := c.store.Real(path)
+		if before := c.text(path); !listed[target] && !slices.Equal(before, edited[path].Bytes) {
+			listed[target], changes = true, append(changes, Change{File: path, Before: before, After: edited[path].Bytes})
+		}
+	}
+	return changes
+}

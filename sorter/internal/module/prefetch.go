@@ -1,0 +1,43 @@
+package module
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+// Prefetch reads and parses, on the other cores, what checking the folders in turn will need. It
+// touches only the store, so it may run beside any other method.
+func (w *Workspace) Prefetch(ctx context.Context, dirs []string) {
+	if len(dirs) < 2 {
+		return
+	}
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range max(1, runtime.GOMAXPROCS(0)-1) {
+		workers.Go(func() {
+			// From the end, so as not to wait for the files that the check is reading.
+			for i := len(dirs) - int(next.Add(1)); i >= 0 && ctx.Err() == nil; i = len(dirs) - int(next.Add(1)) {
+				w.prefetch(dirs[i])
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (w *Workspace) prefetch(dir string) {
+	// The check meets the same fault, and reports it.
+	defer func() { _ = recover() }()
+	var all []*source.Item
+	for _, path := range w.Store.List(dir).Files {
+		_, items, _ := w.items(path)
+		all = append(all, items...)
+	}
+	for _, item := range slices.DeleteFunc(all, func(item *source.Item) bool { return !HoldsDynamic(item) }) {
+		item.Block()
+	}
+}

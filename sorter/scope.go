@@ -1,0 +1,152 @@
+package sorter
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+// scope is the part of the disk that a run is about.
+type scope struct {
+	store   *source.Store
+	configs *configs
+	// modules are the folders to report on, sorted.
+	modules []string
+	// folders and files are what the user named, and so what may be written.
+	folders, files []string
+	// searchRoots are where callers are looked for.
+	searchRoots []string
+	shared      map[string][]string
+}
+
+func newScope(opts Options) (*scope, error) {
+	store := source.NewStore(opts.Buffers)
+	s := &scope{store: store, configs: &configs{opts: opts, store: store, byFolder: map[string]*settings{}}}
+	paths := opts.Paths
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	for _, path := range paths {
+		if err := s.add(path, opts); err != nil {
+			return nil, err
+		}
+	}
+	if opts.WriteRoot != "" {
+		s.folders, s.files = []string{opts.WriteRoot}, nil
+		s.search(opts.WriteRoot)
+	}
+	s.modules = slices.Compact(slices.Sorted(slices.Values(s.modules)))
+	slices.Sort(s.files)
+	for _, dir := range s.modules {
+		if err := s.configs.of(dir).err; err != nil {
+			return nil, err
+		}
+	}
+	s.modules = slices.DeleteFunc(s.modules, func(dir string) bool { return s.configs.of(dir).Excludes(dir) })
+	return s, s.configs.of("").err
+}
+
+func (s *scope) add(given string, opts Options) error {
+	path, err := filepath.Abs(given)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && !s.store.Has(path) {
+		return fmt.Errorf("%s: %w", given, failure.Err)
+	}
+	if _, isBuffer := opts.Buffers[path]; !isBuffer && (err != nil || info.IsDir()) {
+		s.folders = append(s.folders, path)
+		s.search(path)
+		s.store.Walk(path, func(dir string, folder source.Folder) bool {
+			if folder.IsModule || folder.Err != nil {
+				s.modules = append(s.modules, dir)
+			}
+			return !opts.Shallow
+		})
+		return nil
+	}
+	if !source.IsConfiguration(path) && !source.IsVariables(path) && !source.IsTest(path) {
+		return fmt.Errorf("%s: not a Terraform file", given)
+	}
+	s.files = append(s.files, path)
+	if dir := s.owner(filepath.Dir(path)); dir != "" {
+		s.modules = append(s.modules, dir)
+		s.search(dir)
+	}
+	return nil
+}
+
+// owner returns the nearest module at or above dir, as for envs/prod.tfvars, or "".
+func (s *scope) owner(dir string) string {
+	for !s.store.List(dir).IsModule {
+		if filepath.Dir(dir) == dir || s.store.Repository(dir) == dir {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// search adds the place where the callers of dir may be: its repository, or else the working
+// directory and any module shortly above.
+func (s *scope) search(dir string) {
+	root := s.store.Repository(dir)
+	if root == "" {
+		root = dir
+		if cwd, err := os.Getwd(); err == nil && source.Within(cwd, dir) && filepath.Dir(cwd) != cwd {
+			root = cwd
+		}
+		for above, levels := dir, 0; levels < 3; levels++ {
+			if above = filepath.Dir(above); s.store.List(above).IsModule && source.Within(above, root) {
+				root = above
+			}
+		}
+	}
+	if s.store.Skipped(root, filepath.Join(dir, "main.tf")) {
+		s.searchRoots = append(s.searchRoots, dir)
+	}
+	if !slices.Contains(s.searchRoots, root) {
+		s.searchRoots = append(s.searchRoots, root)
+	}
+}
+
+func (s *scope) isNamed(path string) bool {
+	_, found := slices.BinarySearch(s.files, path)
+	return found
+}
+
+// hides reports whether a file is excluded, or ignored by git without having been named.
+func (s *scope) hides(path string) bool {
+	if s.configs.of(filepath.Dir(path)).Excludes(path) {
+		return true
+	}
+	roots := slices.DeleteFunc(slices.Concat(s.folders, s.searchRoots), func(root string) bool { return !source.Within(root, path) })
+	return !s.isNamed(path) && !slices.ContainsFunc(roots, func(root string) bool { return !s.store.Skipped(root, path) })
+}
+
+// covers reports whether a file, and what it links to, is among those that the user named.
+func (s *scope) covers(path string) bool {
+	return s.isNamed(path) || slices.ContainsFunc(s.folders, func(dir string) bool { return source.Within(dir, path) }) &&
+		slices.ContainsFunc(s.folders, func(dir string) bool {
+			return s.store.Real(path) == path || source.Within(s.store.Real(dir), s.store.Real(path))
+		})
+}
+
+// obstacle says why a file may never be changed, or returns "".
+func (s *scope) obstacle(path string) string {
+	if s.hides(path) {
+		return "is excluded or ignored by git"
+	}
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
+		return "is read-only"
+	}
+	return ""
+}
+
+func (s *scope) writable(path string) bool { return s.covers(path) && s.obstacle(path) == "" }
