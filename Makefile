@@ -17,7 +17,7 @@ PACKAGES_schema := $(TERRAFORM) $(addprefix terraform-provider-,$(PROVIDERS))
 # $(call with,SET) prefixes a command that runs the programs of PACKAGES_SET.
 with = PATH="$(TOOLS)/$1/bin:$$PATH" TF_CLI_CONFIG_FILE="$(TOOLS)/$1/terraformrc" CHECKPOINT_DISABLE=1
 
-.PHONY: build test demo install e2e lint schema tools
+.PHONY: build test demo install e2e property fuzz lint schema tools
 
 build:
 	go build -o bin/ . ./cmd/unordered-fix
@@ -36,6 +36,19 @@ install:
 
 e2e: tools-e2e
 	$(call with,e2e) go test -tags e2e -count=1 -timeout 60m ./sorter/e2e/...
+
+MODULES ?= 100000
+REPLAYED ?= 500
+FUZZTIME ?= 2m
+
+# The modules are shared among six modes.
+property: tools-e2e
+	go test ./sorter -v -count=1 -timeout 4h -run TestLawOnSamples -rapid.seed=0 -rapid.checks=$$((($(MODULES) + 5) / 6))
+	$(call with,e2e) go test -tags e2e ./sorter/e2e -count=1 -timeout 4h -run 'TestReplay|TestReferee' -replay.count=$(REPLAYED)
+
+fuzz:
+	go test ./sorter -run '^$$' -fuzz '^FuzzCheck$$' -fuzztime $(FUZZTIME)
+	go test ./sorter -run '^$$' -fuzz '^FuzzFix$$' -fuzztime $(FUZZTIME)
 
 lint: tools-lint
 	go vet -tags $(TAGS) ./...
