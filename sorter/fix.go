@@ -200,7 +200,7 @@ func resolved(before, after []Finding) []Finding {
 	for _, finding := range after {
 		remains[[2]string{finding.id, finding.Rule}] = true
 	}
-	return slices.DeleteFunc(before, func(finding Finding) bool { return remains[[2]string{finding.id, finding.Rule}] })
+	return slices.DeleteFunc(slices.Clone(before), func(finding Finding) bool { return remains[[2]string{finding.id, finding.Rule}] })
 }
 
 // changes compares edited files with this state. A file with several names is changed once.

@@ -174,6 +174,8 @@ func (b *Block) add(file *source.File, body *hclsyntax.Body, outer *scope) {
 		in := outer
 		if node.Name == "labels" {
 			in = inner
+		} else if node.Name == "iterator" && b.IsDynamic() {
+			in = nil // it declares a name, and reads none
 		}
 		b.Attributes = append(b.Attributes, b.Module.newAttribute(file, node, b, in))
 	}

@@ -80,6 +80,9 @@ func (w *Workspace) ReadInstalled(root string) {
 // IsInstalled reports whether the module is a download of `terraform init`.
 func (m *Module) IsInstalled() bool { return strings.Contains(filepath.ToSlash(m.Dir), "/.terraform/") }
 
+// Calls returns the module blocks.
+func (m *Module) Calls() []*Block { return m.Blocks("module") }
+
 // Callee returns the valid module that a module block calls or a test's run block runs, or nil.
 func (b *Block) Callee() *Module {
 	call := b
