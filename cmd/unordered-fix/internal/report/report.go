@@ -39,7 +39,8 @@ func (f *Format) Set(name string) error {
 // Source returns the text of a file, or nil.
 type Source func(file string) []byte
 
-// Findings prints the findings and problems of a result, whose files are read from source.
+// Findings prints the findings of a result, whose files are read from source. Every format but
+// Text includes its problems.
 func (p *Printer) Findings(format Format, result *sorter.Result, source Source) error {
 	switch format {
 	case JSON:
@@ -49,7 +50,9 @@ func (p *Printer) Findings(format Format, result *sorter.Result, source Source) 
 	case GitHub:
 		p.githubReport(result)
 	case Text:
-		p.textReport(result, source)
+		for _, f := range result.Findings {
+			p.textFinding(f, source)
+		}
 	}
 	return p.out.Flush()
 }

@@ -14,26 +14,15 @@ import (
 // Generated JSON can be one line of megabytes.
 const excerptReach = 160
 
-func (p *Printer) textReport(result *sorter.Result, source Source) {
-	for _, f := range result.Findings {
-		p.textFinding(f, source)
-	}
-	p.textProblems(result.Problems, source)
-}
-
 // Problems prints the files that could not be checked, as text.
 func (p *Printer) Problems(problems []sorter.Problem, source Source) error {
-	p.textProblems(problems, source)
-	return p.out.Flush()
-}
-
-func (p *Printer) textProblems(problems []sorter.Problem, source Source) {
 	for _, problem := range problems {
 		p.printf("%s %s\n\n", p.severityLabel(sorter.Error), Escape(problem.Message))
 		if problem.Location.File != "" {
 			p.printf("  on %s\n%s\n", p.place(problem.Location), p.excerpt(problem.Location, source))
 		}
 	}
+	return p.out.Flush()
 }
 
 func (p *Printer) textFinding(f sorter.Finding, source Source) {

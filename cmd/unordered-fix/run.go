@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"tflint-ruleset-unordered/cmd/unordered-fix/internal/report"
+	"tflint-ruleset-unordered/sorter"
+)
+
+// runner is one run of the main command.
+type runner struct {
+	rootFlags
+	stdout, stderr *report.Printer
+}
+
+func run(cmd *cobra.Command, flags rootFlags, paths []string) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	r := runner{flags, report.NewPrinter(cmd.OutOrStdout(), dir), report.NewPrinter(cmd.ErrOrStderr(), dir)}
+	if r.stdinFilename != "" {
+		return r.runOnStdin(cmd)
+	}
+	r.options.Paths = paths
+	if len(paths) == 0 {
+		r.options.Paths = []string{"."}
+	}
+	result, err := r.analyze(cmd.Context())
+	if err != nil {
+		return err
+	}
+	if r.writes() {
+		if err := writeChanges(result.Changes); err != nil {
+			return err
+		}
+	}
+	return r.report(result)
+}
+
+func (r runner) runOnStdin(cmd *cobra.Command) error {
+	file, err := filepath.Abs(r.stdinFilename)
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(file); err == nil && info.IsDir() {
+		return fmt.Errorf("--stdin-filename needs a file, and %s is a folder", r.stdinFilename)
+	}
+	text, err := io.ReadAll(cmd.InOrStdin())
+	if err != nil {
+		return fmt.Errorf("reading stdin: %w", err)
+	}
+	r.options.Paths, r.options.Buffers = []string{file}, map[string][]byte{file: text}
+	result, err := r.analyze(cmd.Context())
+	if err != nil {
+		return err
+	}
+	if !r.isFilter() {
+		return r.report(result)
+	}
+
+	// Some editors paste stderr into the buffer, so a filter speaks only of problems.
+	if err := r.stderr.Problems(result.Problems, result.Text); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(result.Problems, func(p sorter.Problem) bool { return p.Location.File == file }) {
+		return exitError
+	}
+	if len(result.Changes) > 0 { // Only the file named can change.
+		text = result.Changes[0].After
+	}
+	_, err = cmd.OutOrStdout().Write(text)
+	return err
+}
+
+func (r runner) analyze(ctx context.Context) (*sorter.Result, error) {
+	engine := sorter.Check
+	if r.addIgnores {
+		engine = sorter.Ignore
+	} else if r.write || r.diff {
+		engine = sorter.Fix
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	update, erase := r.stderr.Progress()
+	defer erase()
+	r.options.Progress = update
+
+	result, err := engine(ctx, r.options)
+	if ctx.Err() != nil {
+		return nil, errors.New("interrupted; nothing was written")
+	}
+	return result, err
+}
+
+// report prints a result and returns its exit status.
+func (r runner) report(result *sorter.Result) error {
+	findings, summary, onDisk := r.stdout, r.stdout, result.Findings
+	if r.format != report.Text {
+		summary = r.stderr
+	}
+	if r.diff {
+		findings, summary, onDisk = r.stderr, r.stderr, slices.Concat(result.Findings, result.Fixed)
+		if err := r.stdout.Diff(result.Changes); err != nil {
+			return err
+		}
+	}
+	if err := findings.Findings(r.format, result, result.Text); err != nil {
+		return err
+	}
+	if err := r.stderr.Problems(result.Problems, result.Text); err != nil {
+		return err
+	}
+	outcome := report.Outcome{Preview: r.diff, Ignores: r.addIgnores, KeepOrder: r.options.KeepOrder}
+	if err := summary.Summary(result, outcome); err != nil {
+		return err
+	}
+	switch {
+	case len(result.Problems) > 0:
+		return exitError
+	case slices.ContainsFunc(onDisk, func(f sorter.Finding) bool { return f.Severity >= r.failure.Severity }):
+		return exitFindings
+	}
+	return nil
+}

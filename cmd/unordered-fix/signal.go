@@ -1,0 +1,27 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"tflint-ruleset-unordered/sorter"
+)
+
+var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+
+// interruptible returns a context that the first signal cancels. A second one ends the process.
+func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, stopSignals...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// writeChanges writes while holding signals, so that a fix across files is never left half done.
+func writeChanges(changes []sorter.Change) error {
+	held := make(chan os.Signal, 1)
+	signal.Notify(held, stopSignals...)
+	defer signal.Stop(held)
+	return sorter.Write(changes)
+}
