@@ -21,6 +21,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options sorter.Opti
 	conn := newConn(in, out)
 	s := &server{
 		client:    protocol.ClientDispatcher(conn),
+		lifetime:  ctx,
 		exit:      exit,
 		workspace: workspace{options: options, documents: map[string]document{}},
 		stopCheck: func() {},
@@ -38,7 +39,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options sorter.Opti
 // resilient keeps the connection open, which a panic or a failed notification would close.
 func resilient(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
-		result, err := guard(func() (any, error) { return handle(ctx, request) })
+		// jsonrpc2 recycles ctx on return, which crashes a derived context that still watches it.
+		result, err := guard(func() (any, error) { return handle(context.WithoutCancel(ctx), request) })
 		if err != nil && !request.IsCall() {
 			slog.Warn("notification ignored", "method", request.Method(), "error", err)
 			err = nil

@@ -18,6 +18,7 @@ import (
 type server struct {
 	protocol.UnimplementedServer
 	client    protocol.Client
+	lifetime  context.Context
 	exit      context.CancelFunc
 	workspace workspace
 
@@ -62,34 +63,34 @@ func (s *server) Exit(context.Context) error {
 	return nil
 }
 
-func (s *server) DidChangeWorkspaceFolders(ctx context.Context, params *protocol.DidChangeWorkspaceFoldersParams) error {
+func (s *server) DidChangeWorkspaceFolders(_ context.Context, params *protocol.DidChangeWorkspaceFoldersParams) error {
 	kept := slices.DeleteFunc(s.workspace.folders, func(folder protocol.WorkspaceFolder) bool {
 		return slices.ContainsFunc(params.Event.Removed, func(gone protocol.WorkspaceFolder) bool { return gone.URI == folder.URI })
 	})
 	s.workspace.folders = slices.Concat(kept, params.Event.Added)
-	s.startCheck(ctx, "")
+	s.startCheck("")
 	return nil
 }
 
-func (s *server) DidOpen(ctx context.Context, params *protocol.DidOpenTextDocumentParams) error {
-	s.update(ctx, params.TextDocument.URI, params.TextDocument.Version, params.TextDocument.Text)
+func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
+	s.update(params.TextDocument.URI, params.TextDocument.Version, params.TextDocument.Text)
 	return nil
 }
 
-func (s *server) DidChange(ctx context.Context, params *protocol.DidChangeTextDocumentParams) error {
+func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocumentParams) error {
 	for _, change := range params.ContentChanges {
 		whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument)
 		if !ok {
 			return jsonrpc2.NewError(jsonrpc2.InvalidParams, "only full document sync is supported")
 		}
-		s.update(ctx, params.TextDocument.URI, params.TextDocument.Version, whole.Text)
+		s.update(params.TextDocument.URI, params.TextDocument.Version, whole.Text)
 	}
 	return nil
 }
 
 // DidSave checks again, since the configuration or a file that is not open may have changed too.
-func (s *server) DidSave(ctx context.Context, params *protocol.DidSaveTextDocumentParams) error {
-	s.startCheck(ctx, params.TextDocument.URI.FsPath())
+func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocumentParams) error {
+	s.startCheck(params.TextDocument.URI.FsPath())
 	return nil
 }
 
@@ -99,7 +100,7 @@ func (s *server) DidClose(ctx context.Context, params *protocol.DidCloseTextDocu
 	}
 	file := params.TextDocument.URI.FsPath()
 	delete(s.workspace.documents, file)
-	s.startCheck(ctx, file)
+	s.startCheck(file)
 	s.publish(ctx, &protocol.PublishDiagnosticsParams{URI: params.TextDocument.URI, Diagnostics: []protocol.Diagnostic{}})
 	return nil
 }
@@ -119,18 +120,19 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 }
 
 // update stores a document's text. Documents that are not files belong to no module.
-func (s *server) update(ctx context.Context, address uri.URI, version int32, text string) {
+func (s *server) update(address uri.URI, version int32, text string) {
 	if address.IsFile() {
 		s.workspace.documents[address.FsPath()] = document{version, []byte(text)}
-		s.startCheck(ctx, address.FsPath())
+		s.startCheck(address.FsPath())
 	}
 }
 
 // startCheck replaces the check under way by one of every open module, since one may call another.
 // The module of the edited file goes first.
-func (s *server) startCheck(ctx context.Context, edited string) {
+func (s *server) startCheck(edited string) {
 	s.stopCheck()
-	ctx, s.stopCheck = context.WithCancel(jsonrpc2.DetachContext(ctx))
+	ctx, stop := context.WithCancel(s.lifetime)
+	s.stopCheck = stop
 	snapshot := s.workspace.snapshot()
 	go func() {
 		for _, files := range snapshot.openModules(edited) {
