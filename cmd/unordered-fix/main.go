@@ -10,22 +10,22 @@ import (
 	"tflint-ruleset-unordered/cmd/unordered-fix/internal/report"
 )
 
-// exitStatus ends a command that has already said why.
-type exitStatus int
+// statusError ends a command that has already said why.
+type statusError int
 
 const (
-	exitFindings exitStatus = 1
-	exitError    exitStatus = 2
+	errFindings statusError = 1
+	errReported statusError = 2
 )
 
-func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+func (s statusError) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
 	err := newRootCommand().Execute()
 	if err == nil {
 		return
 	}
-	status := exitError
+	status := errReported
 	if !errors.As(err, &status) {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, "unordered-fix:", report.Escape(line))

@@ -72,7 +72,7 @@ func (r runner) runOnStdin(cmd *cobra.Command) error {
 		return err
 	}
 	if slices.ContainsFunc(result.Problems, func(p sorter.Problem) bool { return p.Location.File == file }) {
-		return exitError
+		return errReported
 	}
 	if len(result.Changes) > 0 { // Only the file named can change.
 		text = result.Changes[0].After
@@ -125,9 +125,9 @@ func (r runner) report(result *sorter.Result) error {
 	}
 	switch {
 	case len(result.Problems) > 0:
-		return exitError
+		return errReported
 	case slices.ContainsFunc(onDisk, func(f sorter.Finding) bool { return f.Severity >= r.failure.Severity }):
-		return exitFindings
+		return errFindings
 	}
 	return nil
 }

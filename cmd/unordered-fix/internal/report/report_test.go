@@ -95,7 +95,7 @@ Fix it.
 }
 
 func TestProblems(t *testing.T) {
-	problems := append(sampleResult().Problems, sorter.Problem{Location: sampleLocation("main.tf", "}"), Message: "Stray \x1b."})
+	problems := []sorter.Problem{sampleResult().Problems[0], {Location: sampleLocation("main.tf", "}"), Message: "Stray \x1b."}}
 	wantText(t, render(t, func(p *Printer) error { return p.Problems(problems, sampleSource) }),
 		"Error: Unreadable.\n\n  on bad/x.tf\n\nError: Stray \\x1b.\n\n  on main.tf line 3\n   3: }\n\n")
 }
