@@ -54,10 +54,8 @@ func TestSignalsAreHeldWhileWriting(t *testing.T) {
 			t.Error(err)
 		}
 	}()
-	if err := writeChanges([]sorter.Change{{File: file, Before: make([]byte, 1<<20), After: []byte("new")}}); err != nil {
-		t.Fatal(err)
-	}
-	if text, err := os.ReadFile(file); string(text) != "new" {
-		t.Errorf("got %q, %v", text, err)
+	err := writeChanges([]sorter.Change{{File: file, Before: make([]byte, 1<<20)}})
+	if err == nil || !strings.Contains(err.Error(), "named pipe") {
+		t.Errorf("got %v, want the write to live on until it refuses the pipe", err)
 	}
 }

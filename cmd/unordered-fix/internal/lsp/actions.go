@@ -36,7 +36,7 @@ var (
 // codeActions returns the quick fixes for the findings on the requested lines, and source.fixAll.
 func (w workspace) codeActions(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
 	file := params.TextDocument.URI.FsPath()
-	if _, open := w.documents[file]; !open || !params.TextDocument.URI.IsFile() {
+	if !w.checks(file) || !params.TextDocument.URI.IsFile() {
 		return nil, nil
 	}
 	only := params.Context.Only

@@ -46,7 +46,7 @@ func (w workspace) fileDiagnostics(file string, result *sorter.Result) []protoco
 			d := newDiagnostic(sorter.Error, problem.Message)
 			d.Range = w.locate(at, result).Range
 			diagnostics = append(diagnostics, d)
-		} else if _, open := w.documents[at.File]; !open { // Otherwise nothing would say why findings are missing.
+		} else if !w.checks(at.File) { // Otherwise nothing would say why findings are missing.
 			d := newDiagnostic(sorter.Notice, "Cannot check "+filepath.Base(at.File)+": "+problem.Message)
 			d.RelatedInformation = w.related(at, problem.Message, result)
 			diagnostics = append(diagnostics, d)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	listVariable = "variable \"origins\" {\n  type = list(string)\n}\n"
+	listVariable = "variable \"origins\" {\n  type     = list(string)\n  nullable = false\n}\n"
 	mapVariable  = "variable \"origins\" {\n  type = map(string)\n}\n"
 	caller       = "module \"site\" {\n  source = \"./site\"\n\n  origins = { b = \"1\", a = \"2\" }\n}\n"
 )
@@ -50,6 +50,7 @@ func TestDiagnosticsFollowEveryOpenFile(t *testing.T) {
 	e := newEditor(t, sorter.Options{}, map[string]string{
 		"main.tf": bucket("var.origins"), "variables.tf": listVariable,
 	})
+	e.set(e.uri("terragrunt.hcl"), "") // Some editors send all HCL.
 	e.open("main.tf")
 	e.await("main.tf", 0)
 

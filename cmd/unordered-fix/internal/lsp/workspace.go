@@ -3,6 +3,7 @@ package lsp
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -29,11 +30,22 @@ func (w workspace) snapshot() workspace {
 	return workspace{w.options, slices.Clone(w.folders), maps.Clone(w.documents)}
 }
 
-// openModules groups the open files by folder, starting with the folder of first.
+// terraformFile matches the names that Terraform reads. Other documents only serve as buffers.
+var terraformFile = regexp.MustCompile(`^([^.#].*\.((tf|tofu)(\.json)?|(tf|tofu)test\.(hcl|json))|([^#].*)?\.tfvars(\.json)?)$`)
+
+// checks reports whether a file is open and is Terraform's.
+func (w workspace) checks(file string) bool {
+	_, open := w.documents[file]
+	return open && terraformFile.MatchString(filepath.Base(file))
+}
+
+// openModules groups the files to check by folder, starting with the folder of first.
 func (w workspace) openModules(first string) [][]string {
 	byDir := map[string][]string{}
 	for file := range w.documents {
-		byDir[filepath.Dir(file)] = append(byDir[filepath.Dir(file)], file)
+		if w.checks(file) {
+			byDir[filepath.Dir(file)] = append(byDir[filepath.Dir(file)], file)
+		}
 	}
 	var modules [][]string
 	for dir, files := range byDir {
