@@ -93,7 +93,7 @@ func units(file *source.File) (spans []Span) {
 	}
 	items, _ := file.Items()
 	for _, item := range items {
-		spans = append(spans, Span{item.Start, item.End})
+		spans = append(spans, Span{headOf(file, item.Start), item.End})
 	}
 	return spans
 }

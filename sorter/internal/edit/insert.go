@@ -49,3 +49,25 @@ func AppendElement(file *source.File, last Span, text string) Edit {
 	}
 	return added
 }
+
+// Beside returns the edit that adds a top-level block above another and its comments, or below it
+// if those comments may be the file's header.
+func Beside(file *source.File, block Span, text string) Edit {
+	if head := headOf(file, block.Start); head > file.LineStart(0) || head == block.Start {
+		return Edit{file, head, head, text + "\n\n"}
+	}
+	return Edit{file, block.End, block.End, "\n\n" + text}
+}
+
+// headOf returns where a top-level block starts, with the # and // comments right above it.
+func headOf(file *source.File, start int) int {
+	for start > file.LineStart(0) && file.Bytes[start-1] == '\n' {
+		above := file.LineStart(start - 1)
+		line := file.Text(above, start)
+		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "//") || strings.Contains(line, "*/") {
+			break
+		}
+		start = above
+	}
+	return start
+}

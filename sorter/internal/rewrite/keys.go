@@ -243,6 +243,9 @@ func (d *draft) callKeys(e *module.Expr) keyList {
 		}
 		return d.keys(first)
 	case "coalesce":
+		if lists, ok := d.coalescedLists(e); ok {
+			return exactKeys(call("coalesce", lists...), false)
+		}
 		if len(e.Args) > 1 {
 			return d.chosenKeys(d.operand(first)+" != null", first, e.Args[1:])
 		}
@@ -326,6 +329,9 @@ func (d *draft) spreadKeys(e *module.Expr) keyList {
 			keys := d.operandKeys(m)
 			spread.isExact = spread.isExact && keys.isExact
 			d.put(m, keys.text())
+			if loop := e.Loop; loop != nil && loop.Filter == nil && keys.text() == loop.ValueName && d.Of(loop.Source).All(module.Kind.IsSequence) && d.loopOrder(e).IsKept() {
+				d.put(e, d.text(loop.Source))
+			}
 		}
 	}))}
 	return spread

@@ -33,6 +33,8 @@ type layout struct {
 	keepsNull bool
 	// origin is the for expression of sourceForm, and the map of lookupForm.
 	origin *module.Expr
+	// local is set if the map of lookupForm first needs this name.
+	local string
 }
 
 // make returns the element for one key and value.
@@ -74,6 +76,9 @@ func (d *draft) readValue(l *layout, element string) string {
 	case sourceForm:
 		return d.inContent(l.origin.Loop.Value, l.origin, element)
 	case lookupForm:
+		if l.local != "" {
+			return "local." + l.local + "[" + element + "]"
+		}
 		return d.operand(l.origin) + "[" + element + "]"
 	case pairForm:
 		return attributeOf(element, l.valueName)
@@ -123,7 +128,12 @@ func (d *draft) chooseLayout(w *web) *layout {
 func (d *draft) mapLayout(w *web, keys, values []*module.Expr) *layout {
 	l := &layout{showsType: slices.ContainsFunc(keys, showsType)}
 	read, byAttribute := attributesRead(values)
-	l.keyName = cmp.Or(argumentName(keys), "key")
+	if l.keyName = argumentName(keys); l.keyName == "" {
+		l.keyName = "key"
+		if len(keys) == 0 || d.tagName(w) != "" {
+			l.keyName = "name"
+		}
+	}
 	l.valueName = cmp.Or(argumentName(values), d.tagName(w), "spec")
 	if l.keyName == l.valueName {
 		l.keyName, l.valueName = "key", "spec"
@@ -136,6 +146,8 @@ func (d *draft) mapLayout(w *web, keys, values []*module.Expr) *layout {
 		flatName = names[0]
 	}
 	switch {
+	case d.wantsName(w, len(values) > 0):
+		l.form, l.local = lookupForm, d.freshLocal(w.readers[0].block, l.keyName)
 	case len(keys) == 0 && (flatName == "" || !hasLiteral(w)):
 		l.form = valueForm
 	case len(keys) == 0:
@@ -196,7 +208,9 @@ func canMove(clause *module.Expr, uses []*module.Expr) bool {
 		}
 	}
 	isShort := clause.End-clause.Start <= 40 && !strings.Contains(clause.Text(), "\n")
-	return isShort && len(uses) == 1 && (uses[0].Parent == nil || clause.Op == module.Call && uses[0].Parent.Op != module.Access)
+	parent := uses[0].Parent
+	return isShort && len(uses) == 1 && (parent == nil || clause.Op == module.Call && parent.Op != module.Access ||
+		clause.Op == module.Literal && (parent.Op == module.Object && flow.KeyOf(uses[0]) != uses[0] || parent.Op == module.Tuple))
 }
 
 // canFold reports whether a producer's values are objects that can take the key as one more

@@ -2,11 +2,9 @@ package rewrite
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tflint-ruleset-unordered/sorter/internal/edit"
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
@@ -179,26 +177,17 @@ func (t *retyping) canReadLocals(e *module.Expr) bool {
 	return top.Type != "variable" && slices.Contains(e.Module().Files, top.File) && !top.File.IsJSON()
 }
 
-// namedMap returns a local that holds a whole variable as the map that it was. The first use puts
-// its definition behind its own block.
+// namedMap returns a local that holds a whole variable as the map that it was.
 func (t *retyping) namedMap(e *module.Expr, isDeclared bool) string {
 	variable := e.Module().Variable(e.Name)
 	if name := t.locals[variable]; name != "" {
 		return "local." + name
 	}
-	name := e.Name + "_by_" + t.layout.keyName
-	for e.Module().Local(name) != nil {
-		name += "_"
-	}
+	name := unusedLocal(e.Module(), e.Name+"_by_"+t.layout.keyName)
 	if t.locals == nil {
 		t.locals = map[*module.Variable]string{}
 	}
 	t.locals[variable] = name
-	top, definition := e.Attribute.Block.Top(), name+" = "+t.exactMap(e, isDeclared, variable.Nullable)
-	if e.Attribute.IsLocal() && top.File.Line(top.Open) != top.File.Line(e.Attribute.Start) {
-		t.insert(edit.After(top.File, edit.Span{Start: e.Attribute.Start, End: e.Attribute.End}, definition))
-	} else {
-		t.insert(edit.Edit{File: top.File, Start: top.End, End: top.End, Text: strings.Join([]string{"", "", "locals {", definition, "}"}, "\n")})
-	}
+	t.define(e, name, t.exactMap(e, isDeclared, variable.Nullable))
 	return "local." + name
 }

@@ -65,7 +65,11 @@ func (d *draft) listLoop(w *web, p producer, l *layout) {
 		return
 	}
 	d.patch(e, e.Start, e.Start+1, "[")
-	d.patch(e, loop.Key.OuterStart, loop.Value.OuterEnd, element)
+	end := loop.Value.OuterEnd
+	if loop.Grouped {
+		end += strings.Index(e.File().Text(end, e.End), "...") + len("...")
+	}
+	d.patch(e, loop.Key.OuterStart, end, element)
 	d.patch(e, e.End-1, e.End, "]")
 	if isKept && loop.KeyName != "" && !mentions(element, loop.KeyName) && !slices.ContainsFunc(loop.KeyUses, loop.Filter.Holds) {
 		d.setVariables(e, loop.ValueName)
@@ -124,7 +128,11 @@ func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 	if e.IsCall("coalesce") && inner != e && isPlain(inner) {
 		return d.text(inner) + " == null ? [] : " + d.listByKeys(inner, l)
 	}
-	keys, entries := d.keys(e), d.operand(e)
+	keys, entries, indexed := d.keys(e), d.text(e), d.operand(inner)
+	if l.local != "" {
+		d.define(e, l.local, entries)
+		entries, indexed = "local."+l.local, "local."+l.local
+	}
 	if keys.isSorted {
 		k := fresh(e, []string{"k", "key"})
 		v := fresh(e, []string{"v", "value"}, k)
@@ -141,14 +149,14 @@ func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 		if l.make(k, "") == k {
 			return keys.distinct()
 		}
-		return forList(k, keys.distinct(), l.make(k, d.operand(inner)+"["+k+"]"), "")
+		return forList(k, keys.distinct(), l.make(k, indexed+"["+k+"]"), "")
 	}
 	listed := func(entries, indexed string) string {
 		all := call("keys", entries)
 		return forList(k, keys.before(all), l.make(k, indexed+"["+k+"]"), call("contains", all, k))
 	}
-	if isPlain(inner) {
-		return listed(entries, d.operand(inner))
+	if isPlain(inner) || l.local != "" {
+		return listed(entries, indexed)
 	}
 	name := fresh(e, []string{lastName(e), "entries"}, entries, keys.text(), k)
 	if l.form == valueForm && !d.Elements(d.Of(e)).All(isNoCollection) {

@@ -111,6 +111,22 @@ func (d *draft) sequenceKeys(e *module.Expr) keyList {
 	return exactKeys(d.copyOf(e, func(d *draft) { d.orderMembers(e.Parent, e) }), d.areDistinctStrings(e))
 }
 
+// coalescedLists returns the lists in coalesce(toset(A), toset(B)). They are null when the sets are.
+func (d *draft) coalescedLists(e *module.Expr) (lists []string, ok bool) {
+	for _, arg := range e.Args {
+		if !arg.IsEmpty() && (!arg.IsCall("toset") || !d.Of(arg.Args[0]).All(module.Kind.IsSequence) || !d.Of(arg.Args[0]).Order().IsKept()) {
+			return nil, false
+		}
+	}
+	for _, arg := range e.Args {
+		if arg.IsCall("toset") {
+			d.cured[arg], arg = true, arg.Args[0]
+		}
+		lists = append(lists, d.sequenceKeys(arg).text())
+	}
+	return lists, true
+}
+
 // setKeys returns the members of a set function's result.
 func (d *draft) setKeys(e *module.Expr) keyList {
 	d.cured[e] = true
