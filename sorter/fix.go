@@ -37,7 +37,7 @@ func fix(ctx context.Context, opts Options, wanted func(Finding) bool) (*Result,
 	}
 	for {
 		vetoed := len(c.vetoes)
-		f := &fixing{checker: c, edited: map[string]*source.File{}, owes: map[string][]string{}, turns: map[string]int{}}
+		f := &fixing{checker: c, edited: map[string]*source.File{}, unwrapped: map[string]bool{}, owes: map[string][]string{}, turns: map[string]int{}}
 		result, err := f.converge(ctx, wanted)
 		if err != nil || len(c.vetoes) == vetoed {
 			return result, err
@@ -49,7 +49,8 @@ func fix(ctx context.Context, opts Options, wanted func(Finding) bool) (*Result,
 // fixing applies fixes in rounds. Those that conflict wait for the next, which sees the new text.
 type fixing struct {
 	*checker
-	edited map[string]*source.File
+	edited    map[string]*source.File
+	unwrapped map[string]bool
 	// owes holds, by the id of a block whose input was retyped, the ids of the findings that did so.
 	// They stand only if the block is then fixed too.
 	owes       map[string][]string
@@ -77,8 +78,10 @@ func (f *fixing) converge(ctx context.Context, wanted func(Finding) bool) (*Resu
 		modules := f.modules
 		if files := f.round(pending, first.Problems); len(files) > 0 {
 			f.checker, modules = f.with(files), modulesOf(pending, files, f.modules)
-		} else if isWhole {
+		} else if isWhole && len(f.unwrapped) == 0 {
 			break
+		} else {
+			f.checker = f.with(f.wrap(original))
 		}
 		// Other modules seldom gain a finding, so they are checked again only at the end.
 		isWhole = len(modules) == len(f.modules)
@@ -89,6 +92,17 @@ func (f *fixing) converge(ctx context.Context, wanted func(Finding) bool) (*Resu
 	f.settleDebts(last.Findings)
 	last.Fixed, last.Interfaces, last.Changes = resolved(first.Findings, last.Findings), f.interfaces, original.changes(f.edited)
 	return last, nil
+}
+
+// wrap comes last, so that no line stays broken for the sake of a passing form.
+func (f *fixing) wrap(original *checker) (files []*source.File) {
+	for path := range f.unwrapped {
+		before, _ := original.workspace.Store.Read(path)
+		f.edited[path] = edit.Finish(before, f.edited[path])
+		files = append(files, f.edited[path])
+	}
+	clear(f.unwrapped)
+	return files
 }
 
 func modulesOf(findings []Finding, files []*source.File, among []string) []string {
@@ -123,7 +137,7 @@ func (f *fixing) round(pending []Finding, problems []Problem) []*source.File {
 			taken = append(taken, finding)
 		}
 	}
-	files, err := edit.Apply(batch.Edits)
+	files, err := edit.Stage(batch.Edits)
 	if err != nil {
 		f.vetoUnparsable(taken)
 	}
@@ -139,7 +153,7 @@ func (f *fixing) round(pending []Finding, problems []Problem) []*source.File {
 		}
 	}
 	for _, file := range files {
-		f.edited[file.Path] = file
+		f.edited[file.Path], f.unwrapped[file.Path] = file, true
 	}
 	return files
 }
@@ -156,7 +170,7 @@ func (f *fixing) vetoUnparsable(taken []Finding) {
 	const reason = "the rewrite would not parse, as with a heredoc inside a list; iterate a list by hand"
 	vetoed := len(f.vetoes)
 	for _, finding := range taken {
-		if _, err := edit.Apply(finding.fix.Edits); err != nil {
+		if _, err := edit.Stage(finding.fix.Edits); err != nil {
 			f.vetoes[finding.id] = reason
 		}
 	}

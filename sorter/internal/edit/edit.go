@@ -25,7 +25,29 @@ type Edit struct {
 var ErrOverlap = errors.New("two edits overlap")
 
 // Apply returns the new state of each edited file, sorted by path. Identical edits count once.
-func Apply(edits []Edit) ([]*source.File, error) {
+func Apply(edits []Edit) ([]*source.File, error) { return apply(edits, true) }
+
+// Stage is Apply without wrapping, for text that further edits may shorten again. See Finish.
+func Stage(edits []Edit) ([]*source.File, error) { return apply(edits, false) }
+
+// Finish wraps the lines that staged edits have added to a file.
+func Finish(original, staged *source.File) *source.File {
+	w := newWrapping(original)
+	var edits []Edit
+	for _, unit := range units(staged) {
+		old := staged.Text(unit.Start, unit.End)
+		if wrapped := w.wrap(old); wrapped != old {
+			edits = append(edits, Edit{staged, unit.Start, unit.End, layOut(old, wrapped)})
+		}
+	}
+	finished := source.NewFile(staged.Path, []byte(Splice(string(staged.Bytes), 0, edits)))
+	if _, err := finished.Items(); err != nil {
+		return staged
+	}
+	return finished
+}
+
+func apply(edits []Edit, wraps bool) ([]*source.File, error) {
 	seen := map[Edit]bool{}
 	edits = slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool {
 		repeated := seen[e]
@@ -41,6 +63,9 @@ func Apply(edits []Edit) ([]*source.File, error) {
 		file, err := applyToFile(edits[0].File, edits[:count])
 		if err != nil {
 			return nil, err
+		}
+		if wraps {
+			file = Finish(edits[0].File, file)
 		}
 		files, edits = append(files, file), edits[count:]
 	}
@@ -68,7 +93,7 @@ func applyToFile(file *source.File, edits []Edit) (*source.File, error) {
 		laidOut, edits = append(laidOut, edits[:before]...), edits[before:]
 		if inside := leading(edits, func(e Edit) bool { return e.End <= unit.End }); inside > 0 {
 			old := file.Text(unit.Start, unit.End)
-			text := layOut(old, Splice(old, unit.Start, edits[:inside]), file.Newline())
+			text := layOut(old, Splice(old, unit.Start, edits[:inside]))
 			laidOut, edits = append(laidOut, Edit{file, unit.Start, unit.End, text}), edits[inside:]
 		}
 	}

@@ -8,10 +8,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// layOut wraps and formats the edited text of a unit. A unit that `terraform fmt` would change is
+// layOut formats the edited text of a unit. A unit that `terraform fmt` would change is
 // not formatted: only new lines are indented, in the unit's own style.
-func layOut(old, edited, newline string) string {
-	edited = wrap(old, edited, newline)
+func layOut(old, edited string) string {
 	if format(old) == old {
 		return format(edited)
 	}

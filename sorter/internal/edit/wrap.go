@@ -9,6 +9,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tflint-ruleset-unordered/sorter/internal/source"
 )
 
 const (
@@ -19,32 +21,49 @@ const (
 	minBreak = 24
 )
 
-// wrap breaks the long lines that edits made. Each pass breaks one expression on each such line,
+// wrapping knows the lines that a file had before it was edited, which stay as they are.
+type wrapping struct {
+	newline string
+	written map[string]bool
+	// limits holds a higher limit for lines that start like a long written one.
+	limits map[string]int
+}
+
+func newWrapping(original *source.File) wrapping {
+	w := wrapping{newline: original.Newline(), written: map[string]bool{}, limits: map[string]int{}}
+	for l := range strings.Lines(string(original.Bytes)) {
+		w.written[squeeze(l)] = true
+		if width := utf8.RuneCountInString(strings.TrimRight(l, "\r\n")); width > longWidth {
+			w.limits[firstWord(l)] = max(w.limits[firstWord(l)], width+15)
+		} else if width > maxWidth {
+			w.limits[firstWord(l)] = max(w.limits[firstWord(l)], longWidth)
+		}
+	}
+	return w
+}
+
+// squeeze drops the blanks that formatting may change.
+func squeeze(line string) string { return strings.Join(strings.Fields(line), " ") }
+
+// wrap breaks the long new lines of a unit. Each pass breaks one expression on each such line,
 // outermost first.
-func wrap(old, text, newline string) string {
-	if old == text {
+func (w wrapping) wrap(text string) string {
+	// Indenting with tabs makes a line look shorter than it counts.
+	isSuspect := func(l string) bool { return len(l)+strings.Count(l, "\t") > maxWidth && !w.written[squeeze(l)] }
+	if !slices.ContainsFunc(strings.Split(text, "\n"), isSuspect) {
 		return text
 	}
-	written, limits := map[string]bool{}, map[string]int{}
-	for l := range strings.Lines(old) {
-		written[strings.TrimSpace(l)] = true
-		if width := utf8.RuneCountInString(strings.TrimRight(l, "\r\n")); width > longWidth {
-			limits[firstWord(l)] = max(limits[firstWord(l)], width+15)
-		} else if width > maxWidth {
-			limits[firstWord(l)] = max(limits[firstWord(l)], longWidth)
-		}
-	}
 	for range 24 {
-		w := &wrapper{text: text, lines: splitLines(text), newline: newline, long: map[int]bool{}}
-		for i, l := range w.lines {
-			if !l.verbatim && !written[l.content()] && w.column(i, l.codeEnd) > max(maxWidth, limits[firstWord(l.raw)]) {
-				w.long[i] = true
+		p := &wrapper{text: text, lines: splitLines(text), newline: w.newline, long: map[int]bool{}}
+		for i, l := range p.lines {
+			if !l.verbatim && p.column(i, l.codeEnd) > max(maxWidth, w.limits[firstWord(l.raw)]) && !w.written[squeeze(l.raw)] {
+				p.long[i] = true
 			}
 		}
-		if !w.pass() {
+		if !p.pass() {
 			break
 		}
-		text = Splice(text, 0, w.breaks)
+		text = Splice(text, 0, p.breaks)
 	}
 	return text
 }
@@ -234,30 +253,30 @@ func (w *wrapper) object(node *hclsyntax.ObjectConsExpr) {
 }
 
 func (w *wrapper) loop(node *hclsyntax.ForExpr) {
-	source, value := node.CollExpr.Range(), node.ValExpr.Range()
+	collection, value := node.CollExpr.Range(), node.ValExpr.Range()
 	result := value
 	if node.KeyExpr != nil {
 		result = node.KeyExpr.Range()
 	}
 	open, last := node.SrcRange.Start, node.SrcRange.End
-	colon := source.End.Byte + strings.IndexByte(w.text[source.End.Byte:], ':') + 1
-	afterColon := result.Start.Line == source.End.Line
+	colon := collection.End.Byte + strings.IndexByte(w.text[collection.End.Byte:], ':') + 1
+	afterColon := result.Start.Line == collection.End.Line
 	switch {
-	case w.isLong(open) && source.Start.Line == open.Line:
+	case w.isLong(open) && collection.Start.Line == open.Line:
 		delete(w.long, open.Line-1)
 		w.before(open.Byte + 1)
 		if end := len(strings.TrimRight(w.text[:last.Byte-1], " \t")); w.text[end-1] != '\n' {
 			w.gap(end, last.Byte-1, "")
 		}
-	case w.isLong(source.Start) && !w.fits(source.End):
+	case w.isLong(collection.Start) && !w.fits(collection.End):
 		// The source gets broken. `terraform fmt` misindents a line that both closes and opens.
 		if afterColon {
 			w.before(colon)
 		}
-	case w.isLong(source.End) && afterColon:
+	case w.isLong(collection.End) && afterColon:
 		alone := 2*w.lines[value.Start.Line-1].level + value.End.Byte - result.Start.Byte
-		if alone <= maxWidth || !isBracket(node.ValExpr) || !w.hugs(node.ValExpr) || source.Start.Line != source.End.Line {
-			delete(w.long, source.End.Line-1)
+		if alone <= maxWidth || !isBracket(node.ValExpr) || !w.hugs(node.ValExpr) || collection.Start.Line != collection.End.Line {
+			delete(w.long, collection.End.Line-1)
 			w.before(colon)
 		}
 	case node.CondExpr != nil && w.isLong(value.End) && node.CondExpr.Range().Start.Line == value.End.Line:

@@ -10,7 +10,7 @@ import (
 
 // need adds a slot to those whose interface changes.
 func (w *work) need(slot *flow.Slot) {
-	if slices.Contains(w.slots, slot) {
+	if w.changes(slot) {
 		return
 	}
 	w.slots = append(w.slots, slot)
@@ -32,6 +32,15 @@ func (w *work) need(slot *flow.Slot) {
 	}
 }
 
+// changes reports whether the interface of a slot changes. An untyped slot has several names:
+// var.all[*].rules covers var.all.web.rules.
+func (w *work) changes(slot *flow.Slot) bool {
+	return slot != nil && slices.ContainsFunc(w.slots, func(other *flow.Slot) bool {
+		return other.Variable == slot.Variable &&
+			slices.EqualFunc(other.Path, slot.Path, func(a, b flow.Step) bool { return a == b || a == flow.Each && slot.Type.Expr == nil })
+	})
+}
+
 // receivers returns the slots that a passed value arrives in.
 func (d *draft) receivers(use flow.Use) (slots []*flow.Slot) {
 	for _, v := range use.Expr.Attribute.Receivers() {
@@ -43,7 +52,7 @@ func (d *draft) receivers(use flow.Use) (slots []*flow.Slot) {
 // feedsChangedInputs reports whether a passed value arrives only where the new form is expected.
 func (d *draft) feedsChangedInputs(use flow.Use) bool {
 	slots := d.receivers(use)
-	return len(slots) > 0 && !slices.ContainsFunc(slots, func(slot *flow.Slot) bool { return !slices.Contains(d.slots, slot) })
+	return len(slots) > 0 && !slices.ContainsFunc(slots, func(slot *flow.Slot) bool { return !d.changes(slot) })
 }
 
 // seesAttribute returns a use that would notice a new attribute, given the uses of that attribute.
@@ -89,7 +98,7 @@ func (d *draft) changesAlike(use flow.Use, path flow.Path) bool {
 	}
 	for _, holder := range d.In(d.At(use.Expr.Parent, path[:len(path)-1])).Filled() {
 		cells := holder.Parts(path[len(path)-1])
-		if holder.Kind == module.AnyKind || len(cells) != 1 || !slices.Contains(d.slots, cells[0].Slot()) {
+		if holder.Kind == module.AnyKind || len(cells) != 1 || !d.changes(cells[0].Slot()) {
 			return false
 		}
 	}

@@ -43,6 +43,10 @@ func (d *draft) listLoop(w *web, p producer, l *layout) {
 	if d.KeepOrder {
 		d.presortLoop(e, slices.ContainsFunc(w.readers, (*reader).usesKey) || l.form == keyForm)
 	}
+	if input := d.orderedInput(e); input != nil {
+		d.listInputLoop(e, input, func() string { return d.loopElement(e, l) }, l.form != valueForm || isNoList(d.Of(loop.Value)))
+		return
+	}
 	isKept := d.loopOrder(e).IsKept()
 	if !isKept {
 		r := loopReader(e)
@@ -159,24 +163,15 @@ func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 		return listed(entries, indexed)
 	}
 	name := fresh(e, []string{lastName(e), "entries"}, entries, keys.text(), k)
-	if l.form == valueForm && !d.Elements(d.Of(e)).All(isNoCollection) {
-		return "concat([], " + forList(name, "["+entries+"]", listed(name, name), "") + "...)"
-	}
-	return let(name, entries, listed(name, name))
+	return joinMatches(forList(name, "["+entries+"]", listed(name, name), ""), l.form != valueForm || isNoList(d.Elements(d.Of(e))))
 }
 
-func isNoCollection(k module.Kind) bool { return k.IsKeyed() || k.IsPrimitive() }
-
-// listByMatching is listByKeys for an untyped value. It only ever iterates the value, because
-// keys() and an index reject the lists and sets that a caller may be passing today.
+// listByMatching is listByKeys for an untyped value. It only ever iterates the value, which may
+// be a set and have no index.
 func (d *draft) listByMatching(e *module.Expr, l *layout, keys keyList, name string) string {
 	entries := d.text(e)
 	k := fresh(e, []string{"k", "key"}, entries, name)
 	v := fresh(e, []string{"v", "value"}, entries, name, k)
-	matches := forList(name, keys.before(forList(k+", _", entries, k, "")), forList(k+", "+v, entries, l.make(k, v), k+" == "+name), "")
-	if l.form == valueForm {
-		// flatten() would open the values that are lists.
-		return "concat([], " + matches + "...)"
-	}
-	return call("flatten", matches)
+	matches := forList(name, keys.before(d.allKeys(e)), forList(k+", "+v, entries, l.make(k, v), k+" == "+name), "")
+	return joinMatches(matches, l.form != valueForm)
 }

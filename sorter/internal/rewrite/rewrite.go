@@ -99,7 +99,7 @@ func (d *draft) isUncured(loss flow.Loss) bool {
 	case flow.Listed:
 		return false
 	case flow.Input:
-		return d.ordersInputs && !slices.Contains(d.slots, loss.Slot)
+		return d.ordersInputs && !d.changes(loss.Slot)
 	default:
 		return !d.cured[loss.Expr]
 	}

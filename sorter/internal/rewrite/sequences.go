@@ -15,6 +15,8 @@ func (d *draft) convertSequence(p producer) {
 	}
 	wasList := d.Of(e).Is(module.ListKind)
 	switch {
+	case e.Op == module.For && d.orderedInput(e) != nil:
+		d.listInputLoop(e, d.orderedInput(e), func() string { return d.text(e.Loop.Value) }, isNoList(d.Of(e.Loop.Value)))
 	case e.Op == module.For:
 		d.listify(loopReader(e), nil)
 	case e.Op == module.Splat:
@@ -65,6 +67,12 @@ func (d *draft) listEntries(e *module.Expr, f form) {
 func (d *draft) orderNested(e *module.Expr) {
 	value := d.Of(e).Filled()
 	if !value.All(func(k module.Kind) bool { return k.IsSequence() || k == module.SetKind }) {
+		return
+	}
+	if e.Op == module.For && d.orderedInput(e) != nil {
+		// The loop is about to be replaced whole, so its body comes first.
+		d.orderNested(e.Loop.Value)
+		d.orderPart(e)
 		return
 	}
 	d.orderPart(e)

@@ -38,7 +38,7 @@ func (d *draft) verifyArgument(argument *module.Attribute, slot *flow.Slot) {
 	for _, cell := range d.At(root, slot.Path) {
 		own := cell.Slot()
 		isSameType := own != nil && own.Variable.Type.Expr != nil && slices.Equal(strings.Fields(own.Variable.Type.Expr.Text()), strings.Fields(t.Expr.Text()))
-		if own != nil && !isSameType && slices.Contains(d.slots, own) || cell.Expr != nil && !root.Holds(cell.Expr) {
+		if own != nil && !isSameType && d.changes(own) || cell.Expr != nil && !root.Holds(cell.Expr) {
 			d.declineAt(argument.Expr, "the elements must keep one inferred type, which cannot be checked for a computed argument; declare the type of "+slot.String())
 		}
 	}
