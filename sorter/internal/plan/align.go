@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"tflint-ruleset-unordered/sorter/internal/module"
 	"tflint-ruleset-unordered/sorter/internal/schema"
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
@@ -93,6 +94,8 @@ func (a *analysis) protected(o orderer, blind bool) string {
 		return "it is written in a module that `terraform init` downloaded"
 	case !source.Within(store.Real(a.root.Dir), dir):
 		return "it is written outside the folder given, where other configurations may share it"
+	case m != a.root && slices.ContainsFunc(m.Callers().Blocks, func(b *module.Block) bool { return b.Type == "module" && !a.modules[b.Module] }):
+		return "it is written in a module that another configuration also calls"
 	case store.Real(file.Path) != filepath.Join(dir, filepath.Base(file.Path)):
 		return "it is written in a linked file, which other configurations may share"
 	case o.expr != nil && o.expr.IsDecoded():
@@ -178,6 +181,10 @@ func (a *analysis) significance(g *group) string {
 	for _, l := range g.lists {
 		if facts := a.facts(l.resource.Type, l.names); facts.Weight == schema.Significant {
 			return facts.Reason
+		}
+		// The curated table lists only blocks.
+		if n := len(l.names); n > 0 && slices.Contains([]string{"args", "command", "commands", "entrypoint", "entry_point"}, l.names[n-1]) {
+			return "these are the words of a command line"
 		}
 	}
 	return ""

@@ -270,6 +270,16 @@ var alignCases = []struct {
 		changes: []change{swap("module.m.r.x")}, declined: "outside the folder",
 	},
 	{
+		name: "a module that another root calls",
+		files: "module \"m\" { source = \"./m\" }\n-- dev/main.tf --\nmodule \"m\" { source = \"../m\" }\n" +
+			"-- m/main.tf --\nresource \"r\" \"x\" { v = [\"a\", \"b\"] }",
+		changes: []change{swap("module.m.r.x")}, declined: "another configuration",
+	},
+	{
+		name: "a command line needs unsafe", files: `resource "r" "x" { args = ["-v", "run"] }`,
+		changes: []change{{"r.x", "{args = [run]}", `{args = ["-v", run]}`, ""}},
+	},
+	{
 		name: "argument of a downloaded module",
 		files: "module \"m\" {\n  source = \"org/m/x\"\n  l      = [«\"a\", \"b\"→\"b\", \"a\"»]\n}\n" +
 			"-- .terraform/modules/modules.json --\n{\"Modules\": [{\"Key\": \"m\", \"Dir\": \".terraform/modules/m\"}]}\n" +

@@ -37,6 +37,7 @@ type analysis struct {
 	Report
 	plan    *tfjson.Plan
 	root    *module.Module
+	modules map[*module.Module]bool
 	table   *schema.Table
 	known   map[string]schema.Facts
 	secrets *secrets
@@ -51,11 +52,11 @@ type analysis struct {
 // lists whose order changes behaviour.
 func Analyze(ctx context.Context, plan *tfjson.Plan, root *module.Module, table *schema.Table, unsafe bool) (*Report, error) {
 	a := &analysis{
-		plan: plan, root: root, table: table, known: map[string]schema.Facts{},
+		plan: plan, root: root, modules: map[*module.Module]bool{}, table: table, known: map[string]schema.Facts{},
 		secrets: findSecrets(plan), settings: &settings{planned: plan.Variables},
 	}
 	a.recorded, a.changes = indexPlan(plan)
-	a.inspect(root, map[*module.Module]bool{})
+	a.inspect(root)
 	if len(root.Errors) == 0 {
 		config := newConfig(root, a.recorded, a.settings, nil)
 		a.settings.settle(config.root)
@@ -68,11 +69,11 @@ func Analyze(ctx context.Context, plan *tfjson.Plan, root *module.Module, table 
 }
 
 // inspect notes the problems and the secrets of a module and its callees.
-func (a *analysis) inspect(m *module.Module, seen map[*module.Module]bool) {
-	if seen[m] {
+func (a *analysis) inspect(m *module.Module) {
+	if a.modules[m] {
 		return
 	}
-	seen[m] = true
+	a.modules[m] = true
 	for _, err := range slices.Concat(m.Errors, m.ValueErrors()) {
 		if problem, ok := errors.AsType[*source.Error](err); ok && !source.IsTest(problem.Path) && (m == a.root || !source.IsVariables(problem.Path)) {
 			a.Problems = append(a.Problems, problem)
@@ -96,7 +97,7 @@ func (a *analysis) inspect(m *module.Module, seen map[*module.Module]bool) {
 		if callee == nil {
 			continue
 		}
-		a.inspect(callee, seen)
+		a.inspect(callee)
 		for _, argument := range call.Attributes {
 			if v := callee.Variable(argument.Name); v != nil && v.Sensitive {
 				a.secrets.addWritten(argument.Expr)

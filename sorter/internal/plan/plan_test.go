@@ -92,7 +92,7 @@ func analyze(t testing.TB, files string, plan []byte, unsafe bool) (*Report, str
 	if err != nil {
 		t.Fatal(err)
 	}
-	workspace := module.NewWorkspace(source.NewStore(buffers), nil)
+	workspace := module.NewWorkspace(source.NewStore(buffers), []string{dir})
 	workspace.ReadInstalled(dir)
 	report, err := Analyze(t.Context(), parsed, workspace.Module(dir), table, unsafe)
 	if err != nil {
