@@ -68,7 +68,7 @@ Exit status: 0 if nothing at the failure severity remains, 1 if something does,
 	completeFlag(cmd, "format", report.Formats()...)
 	completeFlag(cmd, "minimum-failure-severity", sorter.Notice.String(), sorter.Warning.String(), sorter.Error.String())
 
-	cmd.AddCommand(newLSPCommand())
+	cmd.AddCommand(newPlanCommand(), newLSPCommand())
 	return cmd
 }
 

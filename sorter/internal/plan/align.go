@@ -103,6 +103,8 @@ func (a *analysis) protected(o orderer, blind bool) string {
 	case file.IsJSON() && (o.by == Blocks || o.expr.Node.Range().Start.Line > 0):
 		// Only the nodes that were parsed out of strings have lines.
 		return "in JSON, only arrays are reordered"
+	case a.opts.Locked(file.Path):
+		return "it is written in a file that is read-only or excluded"
 	case m.HasTwins():
 		return "Terraform and OpenTofu read different files of its module"
 	case blind && a.editedSincePlan(file):

@@ -35,10 +35,10 @@ type Rewrite struct {
 
 type analysis struct {
 	Report
+	opts    Options
 	plan    *tfjson.Plan
 	root    *module.Module
 	modules map[*module.Module]bool
-	table   *schema.Table
 	known   map[string]schema.Facts
 	secrets *secrets
 
@@ -48,11 +48,19 @@ type analysis struct {
 	consumers []*consumer
 }
 
-// Analyze compares a plan with the root module that it was made from. With unsafe, it also aligns
-// lists whose order changes behaviour.
-func Analyze(ctx context.Context, plan *tfjson.Plan, root *module.Module, table *schema.Table, unsafe bool) (*Report, error) {
+// Options say what may be aligned.
+type Options struct {
+	Table *schema.Table
+	// Unsafe also aligns lists whose order changes behaviour.
+	Unsafe bool
+	// Locked reports whether a file must not be written.
+	Locked func(path string) bool
+}
+
+// Analyze compares a plan with the root module that it was made from.
+func Analyze(ctx context.Context, plan *tfjson.Plan, root *module.Module, opts Options) (*Report, error) {
 	a := &analysis{
-		plan: plan, root: root, modules: map[*module.Module]bool{}, table: table, known: map[string]schema.Facts{},
+		plan: plan, root: root, modules: map[*module.Module]bool{}, opts: opts, known: map[string]schema.Facts{},
 		secrets: findSecrets(plan), settings: &settings{planned: plan.Variables},
 	}
 	a.recorded, a.changes = indexPlan(plan)
@@ -63,7 +71,7 @@ func Analyze(ctx context.Context, plan *tfjson.Plan, root *module.Module, table 
 		a.consumers = config.root.consumers(nil)
 	}
 	a.findLists()
-	a.align(ctx, unsafe)
+	a.align(ctx)
 	slices.SortStableFunc(a.Lists, func(x, y *List) int { return cmp.Compare(x.urgency(), y.urgency()) })
 	return &a.Report, ctx.Err()
 }
@@ -131,17 +139,17 @@ func (a *analysis) facts(resourceType string, names []string) schema.Facts {
 	key := resourceType + " " + strings.Join(names, " ")
 	facts, ok := a.known[key]
 	if !ok {
-		facts = a.table.Lookup(schema.Target{Kind: schema.Resource, Type: resourceType, Path: names})
+		facts = a.opts.Table.Lookup(schema.Target{Kind: schema.Resource, Type: resourceType, Path: names})
 		a.known[key] = facts
 	}
 	return facts
 }
 
-func (a *analysis) align(ctx context.Context, unsafe bool) {
+func (a *analysis) align(ctx context.Context) {
 	var allowed, withheld []*group
 	for _, g := range a.groups() {
 		outcome, reason := Aligned, a.significance(g)
-		if reason != "" && !unsafe {
+		if reason != "" && !a.opts.Unsafe {
 			outcome, withheld = Unsafe, append(withheld, g)
 		} else {
 			allowed = append(allowed, g)

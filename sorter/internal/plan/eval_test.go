@@ -53,11 +53,11 @@ func TestWhatCannotBeComputedIsUnknown(t *testing.T) {
 
 func TestLocalsThatDoubleAreCutOff(t *testing.T) {
 	for _, double := range []string{"[@, @]", `"${@}${@}"`} {
-		locals := "result = length(local.l64)\nl0 = \"x\"\n"
+		locals := []string{"result = length(local.l64)", `l0 = "x"`}
 		for i := range 64 {
-			locals += fmt.Sprintf("l%d = %s\n", i+1, strings.ReplaceAll(double, "@", fmt.Sprint("local.l", i)))
+			locals = append(locals, fmt.Sprintf("l%d = %s", i+1, strings.ReplaceAll(double, "@", fmt.Sprint("local.l", i))))
 		}
-		if got := evaluate(locals); got.IsKnown() && !got.RawEquals(cty.NumberIntVal(2)) {
+		if got := evaluate(strings.Join(locals, "\n")); got.IsKnown() && !got.RawEquals(cty.NumberIntVal(2)) {
 			t.Errorf("%s: length %#v", double, got)
 		}
 	}

@@ -94,7 +94,7 @@ func analyze(t testing.TB, files string, plan []byte, unsafe bool) (*Report, str
 	}
 	workspace := module.NewWorkspace(source.NewStore(buffers), []string{dir})
 	workspace.ReadInstalled(dir)
-	report, err := Analyze(t.Context(), parsed, workspace.Module(dir), table, unsafe)
+	report, err := Analyze(t.Context(), parsed, workspace.Module(dir), Options{table, unsafe, func(string) bool { return false }})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"tflint-ruleset-unordered/cmd/unordered-fix/internal/report"
+	"tflint-ruleset-unordered/sorter"
+)
+
+type planFlags struct {
+	options     sorter.Options
+	write, diff bool
+	format      report.Format
+}
+
+func newPlanCommand() *cobra.Command {
+	f := planFlags{format: report.Text}
+	cmd := &cobra.Command{
+		Use:   "plan [flags] PLAN.json [DIR]",
+		Short: "Find order-only changes in a plan, and align the source with what is deployed",
+		Long: `Find order-only changes in a plan, and align the source with what is deployed.
+
+PLAN.json is the output of "terraform show -json" or "tofu show -json", and "-"
+reads it from stdin. DIR is the root module that was planned, "." by default.
+Only files under it are changed.
+
+Exit status: 1 if the plan holds an order-only change that -w has not aligned,
+0 if it holds none, 2 on an error.`,
+		Example: `  terraform plan -out=tfplan && terraform show -json tfplan > plan.json
+  unordered-fix plan plan.json      # which changes are only order, and why
+  unordered-fix plan -d plan.json   # show how the source would be aligned
+  unordered-fix plan -w plan.json   # align it
+  terraform show -json tfplan | unordered-fix plan --format=github -`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := f.validate(args); err != nil {
+				return usageError(cmd, err)
+			}
+			return f.run(cmd, args)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVarP(&f.write, "write", "w", false, "reorder the source to match what is deployed")
+	flags.BoolVarP(&f.diff, "diff", "d", false, "show that as a unified diff, and write nothing")
+	flags.BoolVar(&f.options.Unsafe, "unsafe", false, "also align blocks whose order changes behaviour")
+	flags.Var(&f.format, "format", "text, json, sarif or github")
+	addConfigFlags(cmd, &f.options)
+	completeFlag(cmd, "format", report.Formats()...)
+	return cmd
+}
+
+func (f planFlags) validate(args []string) error {
+	switch {
+	case len(args) == 0:
+		return errors.New("name a plan: run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`")
+	case len(args) > 2:
+		return errors.New("plan takes one plan and at most one folder")
+	case f.write && f.diff:
+		return errors.New("-w aligns the source and -d only shows how: choose one")
+	case f.diff && f.format != report.Text:
+		return fmt.Errorf("--format=%s needs stdout, which here holds the diff", f.format)
+	}
+	return nil
+}
+
+func (f planFlags) run(cmd *cobra.Command, args []string) error {
+	result, err := f.read(cmd, args[0], append(args, ".")[1])
+	if err != nil {
+		return err
+	}
+	if f.write {
+		if err := writeChanges(result.Changes); err != nil {
+			return err
+		}
+	}
+	if err := f.report(cmd, result); err != nil {
+		return err
+	}
+	switch {
+	case len(result.Problems) > 0:
+		return errReported
+	case slices.ContainsFunc(result.Lists, func(l sorter.ListChange) bool { return l.Kind == sorter.Reorder && (!f.write || !l.Aligned) }):
+		return errFindings
+	}
+	return nil
+}
+
+func (f planFlags) read(cmd *cobra.Command, file, dir string) (*sorter.PlanResult, error) {
+	opts := sorter.PlanOptions{Name: file, Dir: dir, Unsafe: f.options.Unsafe, ConfigFile: f.options.ConfigFile, Schemas: f.options.Schemas}
+	var err error
+	if file == "-" {
+		opts.Name = "stdin"
+		opts.JSON, err = io.ReadAll(cmd.InOrStdin())
+	} else {
+		opts.JSON, err = os.ReadFile(file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return sorter.ReadPlan(cmd.Context(), opts)
+}
+
+func (f planFlags) report(cmd *cobra.Command, result *sorter.PlanResult) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	stdout, stderr := report.NewPrinter(cmd.OutOrStdout(), dir), report.NewPrinter(cmd.ErrOrStderr(), dir)
+	lists, summary := stdout, stdout
+	if f.format != report.Text {
+		summary = stderr
+	}
+	if f.diff {
+		lists, summary = stderr, stderr
+		shown := slices.DeleteFunc(slices.Clone(result.Changes), func(c sorter.Change) bool { return result.Secret[c.File] })
+		if err := stdout.Diff(shown); err != nil {
+			return err
+		}
+	}
+	outcome := report.PlanOutcome{Written: f.write, Preview: f.diff}
+	return errors.Join(
+		lists.Lists(f.format, result, outcome),
+		// No line of source is shown, since it may hold a secret.
+		stderr.Problems(result.Problems, func(string) []byte { return nil }),
+		summary.PlanSummary(result, outcome),
+	)
+}
