@@ -83,10 +83,11 @@ func includes(kinds []protocol.CodeActionKind, kind protocol.CodeActionKind) boo
 
 // quickFixes returns each way out of a finding. Inputs change only when no local fix will do.
 func (w workspace) quickFixes(ctx context.Context, f sorter.Finding) ([]*protocol.CodeAction, error) {
-	fixes, err := w.fixesIn(ctx, localModes, f)
-	if err == nil && len(fixes) == 0 {
-		fixes, err = w.fixesIn(ctx, inputModes, f)
+	modes := localModes
+	if f.Grade == sorter.Interface {
+		modes = inputModes
 	}
+	fixes, err := w.fixesIn(ctx, modes, f)
 	if err != nil {
 		return nil, err
 	}
@@ -99,13 +100,15 @@ func (w workspace) quickFixes(ctx context.Context, f sorter.Finding) ([]*protoco
 
 // fixesIn tries each mode, and returns the fixes that differ.
 func (w workspace) fixesIn(ctx context.Context, modes []fixMode, f sorter.Finding) ([]*protocol.CodeAction, error) {
+	block := report.Escape(f.Block[strings.LastIndex(f.Block, ".")+1:])
+	needsUnsafe := func(left sorter.Finding) bool { return left.Location == f.Location && left.Grade == sorter.Unsafe }
 	var fixes []*protocol.CodeAction
 	for _, mode := range modes {
 		options := w.folderOptions(f.Location.File)
 		options.Inputs, options.KeepOrder = mode.inputs, mode.keepOrder
-		title := fmt.Sprintf(mode.title, report.Escape(f.Block))
+		title := fmt.Sprintf(mode.title, block)
 		result, err := sorter.FixFinding(ctx, options, f)
-		if err == nil && len(result.Changes) == 0 && !mode.keepOrder {
+		if err == nil && slices.ContainsFunc(result.Findings, needsUnsafe) {
 			options.Unsafe = true
 			title += " (unsafe: moving these blocks is disruptive)"
 			result, err = sorter.FixFinding(ctx, options, f)

@@ -135,6 +135,38 @@ func TestInputFixesReachCallers(t *testing.T) {
 	}
 }
 
+func TestAnArgumentOffersInputFixesAndLabelsUnsafeOnes(t *testing.T) {
+	e := newEditor(t, sorter.Options{}, map[string]string{
+		"main.tf": caller, "site/main.tf": mapVariable + dynamic("google_compute_instance", "network_interface", "var.origins"),
+	})
+	e.open("main.tf")
+	actions := e.actions("main.tf", e.await("main.tf", 1)[0].Range)
+	if title := e.pick(actions, "keeping the planned order").Title; strings.Contains(title, "unsafe") {
+		t.Errorf("nothing moves, but the title is %q", title)
+	}
+	fix := e.pick(actions, "Add an order list to the input of network_interface, and update callers (unsafe")
+	wantPart(t, e.preview(fix, e.uri("site/main.tf")), `variable "origins_order"`)
+	e.apply(fix)
+	e.await("main.tf", 0)
+}
+
+func TestFixesStayInsideTheWorkspaceFolder(t *testing.T) {
+	e := newEditor(t, sorter.Options{}, map[string]string{"main.tf": caller, "site/main.tf": mapVariable + bucket("var.origins")})
+	e.check(e.server.DidChangeWorkspaceFolders(t.Context(), &protocol.DidChangeWorkspaceFoldersParams{
+		Event: protocol.WorkspaceFoldersChangeEvent{
+			Removed: []protocol.WorkspaceFolder{{URI: e.uri("")}}, Added: []protocol.WorkspaceFolder{{URI: e.uri("site")}},
+		},
+	}))
+	e.open("site/main.tf")
+	actions := e.actions("site/main.tf", e.await("site/main.tf", 1)[0].Range)
+	e.pick(actions, "Ignore")
+	for _, action := range actions {
+		if _, ok := action.Edit.Changes[e.uri("main.tf")]; ok || strings.Contains(action.Title, "to a list") {
+			t.Errorf("%q changes or breaks a caller outside the workspace", action.Title)
+		}
+	}
+}
+
 func TestFixAllAppliesOnlyPlainFixesOfItsFile(t *testing.T) {
 	vm := dynamic("google_compute_instance", "network_interface", "toset(var.origins)")
 	e := newEditor(t, sorter.Options{}, map[string]string{

@@ -192,7 +192,7 @@ func TestSummary(t *testing.T) {
 	retyped.Interfaces = []sorter.InterfaceChange{{
 		Module: filepath.Join(sampleDir, "m"), Input: "var.x", Mode: sorter.ListInputs,
 		Callers: []sorter.Location{sampleLocation("main.tf", "local.m")},
-	}}
+	}, {Module: sampleDir, Input: "var.y"}, {Module: filepath.Join(sampleDir, "m"), Input: "var.z"}}
 	for _, test := range []struct {
 		result  sorter.Result
 		outcome Outcome
@@ -204,8 +204,14 @@ func TestSummary(t *testing.T) {
 		{fixed, Outcome{KeepOrder: true}, "Fixed 2 findings in 1 file; no findings left.\n"},
 		{fixed, Outcome{Ignores: true}, "Annotated 2 findings in 1 file; no findings left.\n"},
 		{retyped, Outcome{Preview: true}, "Would fix 2 findings in 1 file; no findings would be left.\n"},
-		{retyped, Outcome{}, "The interface of the module in m changed: var.x is now a list.\n  Updated main.tf line 2.\n" +
-			"  Any other caller must pass a list.\n\n" + moving + "Fixed 2 findings in 1 file; no findings left.\n"},
+		{retyped, Outcome{}, `The interface of this module changed:
+  var.y is now a list; updated no caller.
+The interface of the module in m changed:
+  var.x is now a list; updated main.tf line 2.
+  var.z is now a list; updated no caller.
+Any other caller must pass a list.
+
+` + moving + "Fixed 2 findings in 1 file; no findings left.\n"},
 	} {
 		wantText(t, render(t, func(p *Printer) error { return p.Summary(&test.result, test.outcome) }), test.want)
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tflint-ruleset-unordered/sorter"
@@ -20,9 +21,7 @@ type Outcome struct {
 // Summary prints what the changes mean for the user, and ends with a one-line count.
 func (p *Printer) Summary(result *sorter.Result, outcome Outcome) error {
 	if !outcome.Preview && len(result.Changes) > 0 {
-		for _, change := range result.Interfaces {
-			p.interfaceChange(change)
-		}
+		p.interfaceChanges(result.Interfaces)
 		if !outcome.Ignores && !outcome.KeepOrder {
 			p.printf("The next plan may show these blocks moving: read it before you apply.\n")
 		}
@@ -31,23 +30,32 @@ func (p *Printer) Summary(result *sorter.Result, outcome Outcome) error {
 	return p.out.Flush()
 }
 
-func (p *Printer) interfaceChange(change sorter.InterfaceChange) {
+func (p *Printer) interfaceChanges(changes []sorter.InterfaceChange) {
+	if len(changes) == 0 {
+		return
+	}
 	what, others := "has an optional order list", "Other callers plan as before."
-	if change.Mode == sorter.ListInputs {
+	if changes[0].Mode == sorter.ListInputs { // A run has one mode.
 		what, others = "is now a list", "Any other caller must pass a list."
 	}
-	module := "the module in " + Escape(p.path(change.Module))
-	if change.Module == p.dir {
-		module = "this module"
+	changes = slices.SortedStableFunc(slices.Values(changes), func(a, b sorter.InterfaceChange) int {
+		return strings.Compare(a.Module, b.Module)
+	})
+	for i, change := range changes {
+		if i == 0 || change.Module != changes[i-1].Module {
+			module := "the module in " + Escape(p.path(change.Module))
+			if change.Module == p.dir {
+				module = "this module"
+			}
+			p.printf("The interface of %s changed:\n", module)
+		}
+		updated := "no caller"
+		if len(change.Callers) > 0 {
+			updated = strings.Join(convert(change.Callers, p.place), ", ")
+		}
+		p.printf("  %s %s; updated %s.\n", Escape(change.Input), what, updated)
 	}
-	p.printf("The interface of %s changed: %s %s.\n", module, Escape(change.Input), what)
-	for _, caller := range change.Callers {
-		p.printf("  Updated %s.\n", p.place(caller))
-	}
-	if len(change.Callers) == 0 {
-		p.printf("  No caller was updated.\n")
-	}
-	p.printf("  %s\n\n", others)
+	p.printf("%s\n\n", others)
 }
 
 func tally(result *sorter.Result, outcome Outcome) string {

@@ -28,7 +28,7 @@ func (p *Printer) Problems(problems []sorter.Problem, source Source) error {
 func (p *Printer) textFinding(f sorter.Finding, source Source) {
 	p.printf("%s %s (%s)\n\n", p.severityLabel(f.Severity), p.paint(bold, Escape(f.Message)), f.Rule)
 	within := ""
-	if f.Resource != "" {
+	if f.Resource != "" && f.Rule != "unordered_argument" { // An argument is outside the resource that it feeds.
 		within = ", in " + Escape(f.Resource)
 	}
 	p.printf("  on %s%s:\n%s\n", p.place(f.Location), within, p.excerpt(f.Location, source))
