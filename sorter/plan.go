@@ -115,9 +115,9 @@ func ReadPlan(ctx context.Context, opts PlanOptions) (*PlanResult, error) {
 		return nil, err
 	}
 	result := &PlanResult{Secret: map[string]bool{}, text: c.text}
-	findings := c.feedFindings(report.Lists)
+	findings, positions := c.feedFindings(report.Lists), locateSites(report.Lists)
 	for _, l := range report.Lists {
-		result.Lists = append(result.Lists, describeList(l, findings))
+		result.Lists = append(result.Lists, describeList(l, findings, positions))
 	}
 	for _, r := range report.Rewrites {
 		result.Changes = append(result.Changes, Change{File: r.Before.Path, Before: r.Before.Bytes, After: r.After.Bytes})

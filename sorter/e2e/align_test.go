@@ -150,6 +150,10 @@ func TestAlignSecretsThatForceReplacement(t *testing.T) {
 			t.Errorf("%s: exit status %d\n%s", flag, result.Code, out)
 		}
 	}
+	log := d.Expect(t, 1, "unordered-fix", "plan", "--format=sarif", "plan.json")
+	if err := sarifSchema(t).Validate(decodeForSchema(t, log)); err != nil {
+		t.Error(err)
+	}
 	d.align(t)
 }
 

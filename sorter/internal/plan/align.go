@@ -50,7 +50,7 @@ func (a *analysis) propose(l *List) []precedence {
 	case len(a.Problems) > 0:
 		l.decline("part of the source cannot be read")
 	case l.Cause.Stale:
-		l.decline("the source does not give the planned list, so it may have changed since: plan again")
+		l.decline("the source does not give the planned list, because the provider rewrites its values or because it has changed since: if so, plan again")
 	case l.pairing.ambiguous:
 		l.decline("the match is ambiguous: some elements have no known value to find their deployed place by")
 	case l.planned.source == nil && l.block != nil:

@@ -17,7 +17,11 @@ func (s *scope) call(e *module.Expr, args []*term) *term {
 	}
 	t := opaque(e, args...)
 	if _, ok := functions[e.Name]; ok {
-		t = delegate(e, &hclsyntax.FunctionCallExpr{Name: e.Name, Args: literals(args), ExpandFinal: e.Spread}, args)
+		nodes := literals(args)
+		if e.IsCall("toset", "tolist", "distinct", "compact", "sort") {
+			nodes[0] = &hclsyntax.LiteralValueExpr{Val: asList(args[0].value)} // See conform.
+		}
+		t = delegate(e, &hclsyntax.FunctionCallExpr{Name: e.Name, Args: nodes, ExpandFinal: e.Spread}, args)
 	}
 	if !t.value.IsWhollyKnown() && e.IsCall("alltrue", "anytrue", "contains", "sort", "sum", "toset") && iterable(args[0].value) {
 		// Whatever the result is, the order of the elements has no part in it.

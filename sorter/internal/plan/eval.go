@@ -210,9 +210,7 @@ func (s *scope) splat(e *module.Expr, args []*term) *term {
 	}
 	t := listOf(entries, e)
 	if source := args[0].value.Type(); source.IsListType() || source.IsSetType() {
-		if values := t.value.AsValueSlice(); len(values) > 0 && cty.CanListVal(values) {
-			t.value = cty.ListVal(values)
-		}
+		t.value = asList(t.value)
 	}
 	return t
 }

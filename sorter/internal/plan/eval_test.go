@@ -62,3 +62,22 @@ func TestLocalsThatDoubleAreCutOff(t *testing.T) {
 		}
 	}
 }
+
+func TestConversionAgreesWithTheModulePackage(t *testing.T) {
+	for constraint, values := range map[string][]string{
+		"list(string)": {`[1, "a", null]`, "[]", "null", "[[]]", "{ a = 1 }", "toset([2, 1])", "[r.x.id]"},
+		"map(any)":     {`{ a = 1, b = "x" }`, "{ a = [1], b = [1, 2] }", "{ a = 1, b = null }", "[1]"},
+		"list(object({ a = number, l = optional(list(string), []), o = optional(object({ b = optional(any) })) }))": {
+			`[{ a = "1", extra = 1 }, { a = 2, l = [1] }]`, "[{ a = 1, o = {} }, { a = 1, o = { b = 1 } }]", "[{}]",
+		},
+	} {
+		store := source.NewStore(map[string][]byte{filepath.Join(absentDir, "main.tf"): []byte("variable \"v\" { type = " + constraint + " }")})
+		typ := module.NewWorkspace(store, nil).Module(absentDir).Variable("v").Type
+		for _, text := range values {
+			want, ok := typ.Convert(evaluate("result = " + text))
+			if got := convertTo(typ, evaluate("result = "+text)); ok && !got.RawEquals(want) || !ok && got.IsKnown() {
+				t.Errorf("%s as %s:\ngot  %#v\nwant %#v", text, constraint, got, want)
+			}
+		}
+	}
+}

@@ -65,17 +65,17 @@ func largePlan(shape string, n int) (files string, changes []change) {
 		}
 		return text.String()
 	}
-	lists := func(address string) string {
-		return "locals {\n  m = {\n" + repeat("    k# = [\"a\", \"b\"]\n", address) + "  }\n}\n"
-	}
 	switch shape {
 	case "count":
 		repeat("", "r.x[#]")
 		files = fmt.Sprintf("resource \"r\" \"x\" {\n  count = %d\n  v     = [\"a\", \"b\"]\n}\n", n)
 	case "for_each":
-		files = lists(`r.x["k#"]`) + "resource \"r\" \"x\" {\n  for_each = local.m\n  v        = lookup(local.m, each.key, [])\n}\n"
+		files = "variable \"m\" { type = map(list(string)) }\n" +
+			"resource \"r\" \"x\" {\n  for_each = var.m\n  v        = lookup(var.m, each.key, [])\n}\n" +
+			"-- terraform.tfvars --\nm = {\n" + repeat("  k# = [\"a\", \"b\"]\n", `r.x["k#"]`) + "}\n"
 	case "modules":
-		files = lists(`module.m["k#"].r.x`) + "module \"m\" {\n  source   = \"./m\"\n  for_each = local.m\n  l        = each.value\n}\n-- m/main.tf --\n" + takesL
+		files = "locals {\n  m = {\n" + repeat("    k# = [\"a\", \"b\"]\n", `module.m["k#"].r.x`) + "  }\n}\n" +
+			"module \"m\" {\n  source   = \"./m\"\n  for_each = local.m\n  l        = each.value\n}\n-- m/main.tf --\n" + takesL
 	default:
 		files = repeat("resource \"r\" \"x#\" {\n  v = [\"a\", \"b\"]\n}\n", "r.x#")
 	}

@@ -33,11 +33,7 @@ func (in *instance) receive(v *module.Variable, given *term) *term {
 	if given == nil {
 		return nil
 	}
-	converted, ok := v.Type.Convert(given.value)
-	if !ok {
-		converted = cty.DynamicVal
-	}
-	return in.typed(given, converted, v.Type)
+	return in.typed(given, convertTo(v.Type, given.value), v.Type)
 }
 
 // typed traces a converted value to what was given, and to the defaults of optional attributes.

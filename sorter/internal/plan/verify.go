@@ -12,16 +12,12 @@ import (
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
 
-// maxTrials bounds how often the whole configuration is evaluated in search of the groups that fail.
-const maxTrials = 64
-
 // verifier accepts the groups whose rewrite moves their lists and changes nothing else.
 type verifier struct {
 	*analysis
 	accepted []*group
 	// files hold the rewrite of the accepted groups.
-	files  []*source.File
-	trials int
+	files []*source.File
 }
 
 // objection is why a rewrite is wrong.
@@ -30,26 +26,32 @@ type objection struct {
 	at     Site
 }
 
-// admit tries groups on top of the accepted ones, and halves them until each failure stands alone.
+// admit tries groups on top of the accepted ones, and halves those that fail until each failure
+// stands alone. A trial evaluates everything, so a large configuration gets few.
 func (v *verifier) admit(ctx context.Context, groups []*group) {
-	if len(groups) == 0 || ctx.Err() != nil {
-		return
+	type batch struct {
+		groups []*group
+		// blame is why the batch that this one is half of failed.
+		blame *objection
 	}
-	if v.trials++; v.trials > maxTrials {
-		for _, g := range groups {
-			g.decline("too many other alignments failed their check to try this one", Site{})
+	trials := min(max(20_000/(len(v.consumers)+1), 8), 200)
+	for queue := []batch{{groups, nil}}; len(groups) > 0 && len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
+		next := queue[0].groups
+		if trials--; trials < 0 {
+			for _, g := range next {
+				g.decline("it or another alignment that was checked with it fails, because "+queue[0].blame.reason, queue[0].blame.at)
+			}
+			continue
 		}
-		return
-	}
-	tried := slices.Concat(v.accepted, groups)
-	switch files, failed := v.try(tried); {
-	case failed == nil:
-		v.accepted, v.files = tried, files
-	case len(groups) == 1:
-		groups[0].decline(failed.reason, failed.at)
-	default:
-		v.admit(ctx, groups[:len(groups)/2])
-		v.admit(ctx, groups[len(groups)/2:])
+		tried := slices.Concat(v.accepted, next)
+		switch files, failed := v.try(tried); {
+		case failed == nil:
+			v.accepted, v.files = tried, files
+		case len(next) == 1:
+			next[0].decline(failed.reason, failed.at)
+		default:
+			queue = append(queue, batch{next[:len(next)/2], failed}, batch{next[len(next)/2:], failed})
+		}
 	}
 }
 
