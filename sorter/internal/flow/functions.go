@@ -282,7 +282,7 @@ func (a *Analysis) collected(e *module.Expr) *Shape {
 		if len(orders) == 1 {
 			return orders[0]
 		}
-		return chain(orders...)
+		return chain(orders...).absorbed()
 	}}
 }
 
@@ -309,7 +309,7 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 			// Entries added to a map of unknown or deliberate order have no place of their own.
 			return Order{Size: Many, Incidental: true}
 		}
-		return order
+		return order.absorbed()
 	}}
 }
 

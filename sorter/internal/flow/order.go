@@ -14,10 +14,10 @@ type Cause int
 const (
 	// Listed is an Input that an order list makes up for.
 	Listed Cause = iota
-	// Literal is a map or set written in the module.
-	Literal
 	// Input is a map or set variable.
 	Input
+	// Literal is a map or set written in the module.
+	Literal
 	// NumericKeys is a map whose keys are numbers, which sort as text.
 	NumericKeys
 	// LostOrder is a list that passes through a set or map.
@@ -120,6 +120,15 @@ func chain(orders ...Order) Order {
 	}
 	chained.Losses = Unique(chained.Losses)
 	return chained
+}
+
+// absorbed drops the literals that are sorted into an input. Their entries have no place of their
+// own, since callers must find theirs where they are today.
+func (o Order) absorbed() Order {
+	if o.Has(Input) {
+		o.Losses = slices.DeleteFunc(slices.Clone(o.Losses), func(l Loss) bool { return l.Cause == Literal })
+	}
+	return o
 }
 
 // sortedBy returns the order after e has put the members into a set or map. Order that was lost

@@ -14,7 +14,7 @@ import (
 // It writes the lists that are missing, in wrappers too, and brings the stale ones up to date.
 func (r *Rewriter) Argument(argument *module.Attribute, slot *flow.Slot, block *module.Block) (*Fix, *Declined) {
 	return r.attempt(argument.Module, func(d *draft) {
-		d.ordersInputs, d.sortsLiterals = true, d.KeepOrder
+		d.ordersInputs = true
 		d.fix.Moves = []*module.Block{block}
 		if !d.isListed(slot) {
 			d.need(slot)

@@ -37,8 +37,10 @@ type work struct {
 	home *module.Module
 	root *draft
 	fix  Fix
-	// ordersInputs gives inputs an order list, and sortsLiterals writes literals in planned order.
-	ordersInputs, sortsLiterals bool
+	// ordersInputs gives inputs an order list.
+	ordersInputs bool
+	// joinsLists means that order lists follow one another, so that even a single key has a place.
+	joinsLists bool
 	// slots are the inputs whose interface changes.
 	slots []*flow.Slot
 	// unified are the places that must treat all their operands alike: see changesAlike.
@@ -57,7 +59,8 @@ func (r *Rewriter) newDraft(home *module.Module) *draft {
 // probe returns the reason that steps would decline with, and keeps none of their work.
 func (d *draft) probe(steps func(*draft)) string {
 	trial := d.newDraft(d.home)
-	trial.inPlace, trial.ordersInputs, trial.sortsLiterals, trial.slots = d.inPlace, d.ordersInputs, d.sortsLiterals, slices.Clip(d.slots)
+	trial.joinsLists = d.joinsLists
+	trial.inPlace, trial.ordersInputs, trial.slots = d.inPlace, d.ordersInputs, slices.Clip(d.slots)
 	steps(trial)
 	return trial.reason
 }
@@ -156,6 +159,14 @@ func (d *draft) between(file *source.File, start, end int) string {
 
 // operand returns the text of e, ready to stand before an index or beside an operator.
 func (d *draft) operand(e *module.Expr) string { return tight(d.text(e)) }
+
+// isNull returns the test of e for null. Comparing marks the result if any part is sensitive.
+func (d *draft) isNull(e *module.Expr) string {
+	if v := d.Of(e); d.Taint(v)&flow.Sensitive != 0 && !v.IsSensitive() {
+		d.declineAt(e, "part of the value is sensitive, and testing it for null would make all of it so; iterate a list by hand")
+	}
+	return d.operand(e) + " == null"
+}
 
 // patch replaces a range near e.
 func (d *draft) patch(e *module.Expr, start, end int, text string) {

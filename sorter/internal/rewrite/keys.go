@@ -70,7 +70,7 @@ func (d *draft) keys(e *module.Expr) keyList {
 	case e.Op == module.For:
 		return d.loopKeys(e)
 	case e.Op == module.Conditional:
-		return d.chosenKeys(d.operand(e.Args[0]), e.Args[1], e.Args[2:])
+		return d.chosenKeys(d.between(e.File(), e.Args[0].OuterStart, e.Args[0].OuterEnd), e.Args[1], e.Args[2:])
 	case e.Op == module.Call:
 		return d.callKeys(e)
 	}
@@ -97,9 +97,6 @@ func (d *draft) ownKeys(e *module.Expr) keyList {
 
 func (d *draft) literalKeys(e *module.Expr) keyList {
 	d.cured[e] = true
-	if d.ordersInputs && d.sortsLiterals && !d.KeepOrder {
-		return keyList{}
-	}
 	if _, static := flow.LiteralKeys(e); static || e.IsDecoded() {
 		return d.writtenKeys([]*module.Expr{e})
 	}
@@ -116,21 +113,18 @@ func (d *draft) literalKeys(e *module.Expr) keyList {
 
 // writtenKeys returns one list in which each of the literals finds its own order.
 func (d *draft) writtenKeys(literals []*module.Expr) keyList {
-	merged, ok := mergeOrders(literals)
-	if !ok {
-		d.declineAt(literals[0], "the maps that reach the block have no order in common; make each a list by hand")
-	}
 	for _, literal := range literals {
 		d.cured[literal] = true
 	}
-	if d.sortsLiterals {
-		slices.Sort(merged)
+	merged, ok := mergeOrders(literals, d.KeepOrder)
+	if !ok {
+		d.declineAt(literals[0], "the maps that reach the block have computed keys or no order in common; make each a list by hand")
 	}
 	return preferredKeys(quoteAll(merged))
 }
 
-// mergeOrders sorts the keys of literals topologically, if they are static and agree.
-func mergeOrders(literals []*module.Expr) (merged []string, ok bool) {
+// mergeOrders sorts the static keys of literals as planned, or else topologically if they agree.
+func mergeOrders(literals []*module.Expr, asPlanned bool) (merged []string, ok bool) {
 	var all []string
 	earlier := map[string][]string{}
 	for _, literal := range literals {
@@ -143,6 +137,9 @@ func mergeOrders(literals []*module.Expr) (merged []string, ok bool) {
 			earlier[keys[i]] = append(earlier[keys[i]], keys[i-1])
 		}
 		all = append(all, keys...)
+	}
+	if asPlanned {
+		return slices.Compact(slices.Sorted(slices.Values(all))), true
 	}
 	placed := map[string]bool{}
 	var place func(key string) bool
@@ -247,7 +244,7 @@ func (d *draft) callKeys(e *module.Expr) keyList {
 			return exactKeys(call("coalesce", lists...), false)
 		}
 		if len(e.Args) > 1 {
-			return d.chosenKeys(d.operand(first)+" != null", first, e.Args[1:])
+			return d.chosenKeys(strings.TrimSuffix(d.isNull(first), "== null")+"!= null", first, e.Args[1:])
 		}
 	case "lookup":
 		return d.lookedUpKeys(e)
@@ -279,20 +276,56 @@ func (d *draft) mergedKeys(e *module.Expr) keyList {
 	if d.KeepOrder {
 		return d.sortedKeys(e)
 	}
-	merged := keyList{isExact: true}
+	operands := make([]keyList, len(e.Args))
 	for i, arg := range e.Args {
-		keys := keyList{}
 		if e.Spread && i == len(e.Args)-1 {
-			keys = d.spreadKeys(arg)
-		} else {
-			keys = d.operandKeys(arg)
+			operands[i] = d.spreadKeys(arg)
+			continue
 		}
-		if keys.isSorted && d.ordersInputs && d.sortsLiterals {
-			keys = keyList{}
+		operands[i] = d.operandKeys(arg)
+		if d.mayPreempt(arg, e.Args[i+1:]) {
+			d.declineAt(arg, "the maps that are merged differ from instance to instance, and share keys; make each a list by hand")
 		}
-		merged.parts, merged.isExact = append(merged.parts, keys.parts...), merged.isExact && keys.isExact
 	}
-	return merged
+	return d.joinKeys(e, operands)
+}
+
+// mayPreempt reports whether the one key list of several literals could place a key that, in some
+// instance, only a later operand has.
+func (d *draft) mayPreempt(operand *module.Expr, later []*module.Expr) bool {
+	alternatives := d.Of(operand).Filled()
+	if len(alternatives) < 2 || !d.areLiterals(alternatives) || operand.Op == module.Conditional {
+		return false
+	}
+	return slices.ContainsFunc(later, func(other *module.Expr) bool {
+		return slices.ContainsFunc(alternatives, func(s *flow.Shape) bool {
+			keys, _ := flow.LiteralKeys(s.Expr)
+			return slices.ContainsFunc(keys, func(key string) bool { return len(d.Of(other).Parts(flow.Step{Name: key})) > 0 })
+		})
+	})
+}
+
+// joinKeys concatenates the key lists of the operands of merge() or setunion(). What is sorted into
+// an input takes its place only for callers that set an order list; the others plan as before.
+func (d *draft) joinKeys(e *module.Expr, operands []keyList) keyList {
+	joined, listed := keyList{isExact: true}, keyList{}
+	order := d.Of(e).KeyedOrder()
+	isOptional := d.ordersInputs && order.Has(flow.Input) && !order.Has(flow.LostOrder, flow.NumericKeys)
+	for i, keys := range operands {
+		own := d.Of(e.Args[i]).KeyedOrder()
+		if isOptional && i == len(operands)-1 && !own.Has(flow.Input) && (own.Size < flow.Many || keys.isSorted) {
+			continue // it comes last anyway
+		}
+		if own.Has(flow.Input) || e.Spread {
+			listed.parts = append(listed.parts, keys.parts...)
+		}
+		joined.parts, joined.isExact = append(joined.parts, keys.parts...), joined.isExact && keys.isExact
+	}
+	d.joinsLists = d.joinsLists || len(joined.parts) > 1
+	if isOptional && len(listed.parts) < len(joined.parts) {
+		return preferredKeys(call("length", listed.text()) + " > 0 ? " + joined.text() + " : []")
+	}
+	return joined
 }
 
 // operandKeys is keys for an argument of merge(), which skips null.
@@ -300,7 +333,7 @@ func (d *draft) operandKeys(e *module.Expr) keyList {
 	keys := d.keys(e)
 	if e.Op != module.Conditional && d.Of(e).MayBeNull() && len(keys.parts) > 0 && !cannotFail(keys.text()) ||
 		keys.isSorted && d.Of(e).MayBeNull() {
-		keys.parts = []string{d.operand(e) + " == null ? [] : " + tight(keys.text())}
+		keys.parts = []string{d.isNull(e) + " ? [] : " + tight(keys.text())}
 	}
 	return keys
 }
@@ -339,30 +372,23 @@ func (d *draft) spreadKeys(e *module.Expr) keyList {
 
 // sortedKeys lists the keys of merged literals as they are planned today, one among the other.
 func (d *draft) sortedKeys(e *module.Expr) keyList {
-	var keys []string
-	for _, loss := range d.Of(e).KeyedOrder().Losses {
-		written, static := []string(nil), false
-		if loss.Expr != nil {
-			written, static = flow.LiteralKeys(loss.Expr)
-		}
-		if !static {
+	var literals []*module.Expr
+	seen := map[*flow.Shape]bool{}
+	for pending := d.Of(e).Filled(); len(pending) > 0; pending = pending[1:] {
+		switch s := pending[0]; {
+		case seen[s]:
+		case s.Expr.IsCall("merge"):
+			for _, arg := range s.Expr.Args {
+				pending = append(pending, d.Of(arg).Filled()...)
+			}
+		case d.areLiterals(flow.Value{s}):
+			literals = append(literals, s.Expr)
+		default:
 			d.declineAt(e, "today's order mixes entries from several places, and no list can be written for it")
 		}
-		d.cured[loss.Expr], keys = true, append(keys, written...)
+		seen[pending[0]] = true
 	}
-	if !d.isWhollyLiteral(e) {
-		d.declineAt(e, "today's order mixes entries from several places, and no list can be written for it")
-	}
-	return preferredKeys(quoteAll(slices.Compact(slices.Sorted(slices.Values(keys)))))
-}
-
-func (d *draft) isWhollyLiteral(e *module.Expr) bool {
-	return !slices.ContainsFunc(d.Of(e).Filled(), func(s *flow.Shape) bool {
-		if d.copies++; s.Expr.IsCall("merge") && d.copies < maxCopies {
-			return slices.ContainsFunc(s.Expr.Args, func(arg *module.Expr) bool { return !d.isWhollyLiteral(arg) })
-		}
-		return s.Expr == nil || s.Expr.Op != module.Object || s.Order().Incidental
-	})
+	return d.writtenKeys(literals)
 }
 
 func (d *draft) areLiterals(v flow.Value) bool {
@@ -399,32 +425,14 @@ func (d *draft) referredKeys(e *module.Expr) keyList {
 		for i, s := range value {
 			literals[i] = s.Expr
 		}
-		if _, agree := mergeOrders(literals); agree || d.sortsLiterals {
-			return d.sharedKeys(literals)
+		if _, agree := mergeOrders(literals, d.KeepOrder); agree {
+			return d.writtenKeys(literals)
 		}
 	}
 	if keys, ok := d.keysByOuterKey(e); ok {
 		return keys
 	}
 	return d.orderListOf(e)
-}
-
-func (d *draft) sharedKeys(literals []*module.Expr) keyList {
-	if !d.sortsLiterals {
-		return d.writtenKeys(literals)
-	}
-	var keys []string
-	for _, literal := range literals {
-		written, static := flow.LiteralKeys(literal)
-		if !static {
-			d.declineAt(literal, "a computed key has no fixed place in today's order; make the map a list by hand")
-		}
-		d.cured[literal], keys = true, append(keys, written...)
-	}
-	if !d.KeepOrder {
-		return keyList{}
-	}
-	return preferredKeys(quoteAll(slices.Compact(slices.Sorted(slices.Values(keys)))))
 }
 
 func declarationOf(e *module.Expr) *module.Block {

@@ -55,11 +55,11 @@ func (l *layout) make(key, value string) string {
 }
 
 // readKey returns the text that reads the key from an element.
-func (d *draft) readKey(l *layout, element string, use *module.Expr) string {
+func (d *draft) readKey(l *layout, element string, showsType bool) string {
 	switch l.form {
 	case sourceForm:
 		key := l.origin.Loop.Key
-		if showsType(use) && !d.isString(key) {
+		if showsType && !d.isString(key) {
 			return call("tostring", d.inContent(key, l.origin, element))
 		}
 		return d.inContent(key, l.origin, element)
@@ -126,7 +126,7 @@ func (d *draft) chooseLayout(w *web) *layout {
 }
 
 func (d *draft) mapLayout(w *web, keys, values []*module.Expr) *layout {
-	l := &layout{showsType: slices.ContainsFunc(keys, showsType)}
+	l := &layout{showsType: slices.ContainsFunc(w.readers, func(r *reader) bool { return slices.ContainsFunc(r.keys, r.showsType) })}
 	read, byAttribute := attributesRead(values)
 	if l.keyName = argumentName(keys); l.keyName == "" {
 		l.keyName = "key"
@@ -249,7 +249,7 @@ func (d *draft) canLookUp(w *web) bool {
 	}
 	p, r := w.producers[0], w.readers[0]
 	value := d.Of(p.Expr).Filled()
-	return isPlain(d.indexable(p.Expr)) && r.feed.Holds(p.Expr) && r.canRead(p.Expr, nil, r.values) && !d.isLoose(p.Expr) &&
+	return isPlain(d.indexable(p.Expr)) && r.feed.Holds(p.Expr) && r.canRead(p.Expr, nil, r.values) && d.canIndex(p.Expr) &&
 		(!p.unified || value.Is(module.MapKind) || d.Elements(value).IsUniform())
 }
 
@@ -263,3 +263,9 @@ func (d *draft) indexable(e *module.Expr) *module.Expr {
 
 // isLoose reports whether a value that is iterated as a map may be a list or a set after all.
 func (d *draft) isLoose(e *module.Expr) bool { return !d.Of(e).All(module.Kind.IsKeyed) }
+
+// canIndex reports whether M[k] is what iterating M yields. In a sensitive map it is not: it keeps
+// the mark that iteration moves to the block.
+func (d *draft) canIndex(e *module.Expr) bool {
+	return !d.isLoose(e) && d.Taint(d.Of(e))&flow.Sensitive == 0
+}

@@ -29,7 +29,7 @@ type retyping struct {
 func (d *draft) listInputs(order flow.Order, flat bool) {
 	first := order.Lost()[slices.IndexFunc(order.Lost(), func(l flow.Loss) bool { return l.Cause == flow.Input })].Slot
 	t := &retyping{draft: d, relays: map[*module.Expr]bool{}, seen: map[*module.Expr]bool{}, isSet: first.Settled() == module.SetKind}
-	d.inPlace, d.sortsLiterals, d.fix.Retypes = true, d.KeepOrder, true
+	d.inPlace, d.fix.Retypes = true, true
 	d.need(first)
 	for i := 0; i < len(d.slots) && d.reason == ""; i++ {
 		t.explore(d.slots[i])
@@ -57,7 +57,7 @@ func (d *draft) listInputs(order flow.Order, flat bool) {
 
 func (t *retyping) explore(slot *flow.Slot) {
 	switch kind := slot.Settled(); {
-	case slot.IsMixed(), t.isSet != (kind == module.SetKind), kind == module.ListKind, kind == module.ObjectKind:
+	case slot.IsMixed(), t.isSet != (kind == module.SetKind), kind != module.MapKind && kind != module.SetKind && kind != module.AnyKind:
 		t.decline("callers give " + slot.String() + " values of different kinds; declare its type first")
 	case t.isSet && slot.Type.Kind == module.AnyKind:
 		t.decline(slot.String() + " is a set only because its callers pass one; pass a list there instead")
@@ -97,6 +97,8 @@ func (t *retyping) give(cell flow.Cell, at *module.Expr) {
 	case e == nil && t.isSet, e != nil && (t.seen[e] || e.IsNull()):
 	case e == nil:
 		t.declineAt(at, "the object that holds the input is computed, so it cannot be rewritten; try --inputs=order")
+	case !t.isSet && t.Of(e).Filled().Some(func(k module.Kind) bool { return k != module.AnyKind && !k.IsKeyed() }):
+		t.declineAt(e, "the value shares its place with the input, but is no map; try --inputs=order")
 	case t.relay(e):
 	case t.isSet && (e.Attribute.IsLocal() || e.IsDecoded()):
 	default:

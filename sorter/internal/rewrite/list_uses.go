@@ -138,13 +138,13 @@ func isIterated(e *module.Expr) bool {
 	case parent.Op == module.For:
 		return parent.Loop.Source == e
 	default:
-		return parent.IsCall("keys", "values") && isIterated(parent)
+		return parent.IsCall("keys", "values", "tomap") && isIterated(parent)
 	}
 }
 
 func (t *retyping) rebuilt(at *module.Expr, list string) string {
 	name := fresh(at, []string{singular(lastName(at)), "entry"}, list)
-	return "{ for " + name + " in " + list + " : " + t.readKey(t.layout, name, nil) + " => " + t.readValue(t.layout, name) + " }"
+	return "{ for " + name + " in " + list + " : " + t.readKey(t.layout, name, false) + " => " + t.readValue(t.layout, name) + " }"
 }
 
 func (t *retyping) exactMap(e *module.Expr, isDeclared, mayBeNull bool) string {
@@ -153,7 +153,7 @@ func (t *retyping) exactMap(e *module.Expr, isDeclared, mayBeNull bool) string {
 		text = call("tomap", text)
 	}
 	if mayBeNull {
-		text = t.operand(e) + " == null ? null : " + text
+		text = t.isNull(e) + " ? null : " + text
 	}
 	return text
 }

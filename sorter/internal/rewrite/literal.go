@@ -23,7 +23,7 @@ func (d *draft) listLiteral(e *module.Expr, l *layout) {
 		texts[i] = d.literalElement(entry, l)
 	}
 	order := identity(len(entries))
-	if keys, _ := flow.LiteralKeys(e); len(keys) > 0 && (d.sortsLiterals || d.Of(e).Order().Incidental) {
+	if keys, _ := flow.LiteralKeys(e); len(keys) > 0 && (d.KeepOrder || d.Of(e).Order().Incidental) {
 		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
 	}
 	edits, err := edit.Rearrange(e.File(), spans, order, texts, true)

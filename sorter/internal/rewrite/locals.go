@@ -20,8 +20,8 @@ func (d *draft) wantsName(w *web, readsValues bool) bool {
 	e, top := r.feed, r.block.Top()
 	isAlwaysEvaluated := top.Type != "provider" && top.Feed() == nil && top.Attribute("count") == nil && len(boundAt(e, nil)) == 0 &&
 		!slices.ContainsFunc(top.Blocks, func(b *module.Block) bool { return b.Type == "lifecycle" && b.Attribute("enabled") != nil })
-	isRewritten := isListable(e) || d.isSimpleLoop(e) || d.isTagged(e) || e.IsCall("tomap") && isListable(e.Args[0])
-	return isAlwaysEvaluated && !isRewritten && !isPlain(d.indexable(e)) && !d.isLoose(e) &&
+	isRewritten := isListable(e) || d.isSimpleLoop(e) || d.isTagged(e)
+	return isAlwaysEvaluated && !isRewritten && !isPlain(d.indexable(e)) && d.canIndex(e) &&
 		(readsValues || d.Of(e).Order().Has(flow.Literal, flow.Input))
 }
 

@@ -35,7 +35,7 @@ func (d *draft) listInputLoop(e, input *module.Expr, element func() string, yiel
 		k = fresh(e, []string{"k", "key"}, e.Text(), keys.text())
 	}
 	r := loopReader(e)
-	if loop.Filter == nil && !d.isLoose(input) && isPlain(d.indexable(input)) && r.canRead(input, nil, r.values) &&
+	if loop.Filter == nil && d.canIndex(input) && isPlain(d.indexable(input)) && r.canRead(input, nil, r.values) &&
 		!slices.ContainsFunc(r.values, func(use *module.Expr) bool { return slices.Contains(boundAt(use, r), k) }) {
 		for _, use := range r.values {
 			d.put(use, d.operand(d.indexable(input))+"["+k+"]")

@@ -16,9 +16,6 @@ func (d *draft) convertMap(w *web, p producer, l *layout) {
 		d.declineAt(e, "records of different shapes would be converted to one type")
 	case isListable(e):
 		d.listLiteral(e, l)
-	case e.IsCall("tomap") && isListable(e.Args[0]) && d.Elements(d.Of(e)).IsUniform():
-		d.listLiteral(e.Args[0], l)
-		d.put(e, d.text(e.Args[0]))
 	case d.isSimpleLoop(e):
 		d.listLoop(w, p, l)
 	case d.isTagged(e):
@@ -26,7 +23,7 @@ func (d *draft) convertMap(w *web, p producer, l *layout) {
 	default:
 		list := d.listByKeys(e, l)
 		if (p.defined || w.seesNull) && d.Of(e).MayBeNull() {
-			list = d.operand(e) + " == null ? null : " + tight(list)
+			list = d.isNull(e) + " ? null : " + tight(list)
 		}
 		d.put(e, list)
 	}
@@ -50,6 +47,9 @@ func (d *draft) listLoop(w *web, p producer, l *layout) {
 	isKept := d.loopOrder(e).IsKept()
 	if !isKept {
 		r := loopReader(e)
+		if l.showsType {
+			r.passedKey = loop.Key
+		}
 		if l.form == valueForm {
 			// The key is about to go.
 			r.keys = slices.DeleteFunc(slices.Clone(r.keys), loop.Key.Holds)
@@ -130,7 +130,7 @@ func (d *draft) tightenBrackets(e *module.Expr) {
 func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 	inner := d.indexable(e)
 	if e.IsCall("coalesce") && inner != e && isPlain(inner) {
-		return d.text(inner) + " == null ? [] : " + d.listByKeys(inner, l)
+		return d.isNull(inner) + " ? [] : " + d.listByKeys(inner, l)
 	}
 	keys, entries, indexed := d.keys(e), d.text(e), d.operand(inner)
 	if l.local != "" {
@@ -146,7 +146,7 @@ func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 		return forList(k+", _", entries, k, "")
 	}
 	k := fresh(e, []string{cmp.Or(l.keyName, "key"), "key", "k"}, entries, keys.text())
-	if d.isLoose(e) && !keys.isExact {
+	if d.isLoose(e) && !keys.isExact || !d.canIndex(e) && !d.isLoose(e) && l.form != keyForm {
 		return d.listByMatching(e, l, keys, k)
 	}
 	if keys.isExact {
@@ -166,12 +166,15 @@ func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 	return joinMatches(forList(name, "["+entries+"]", listed(name, name), ""), l.form != valueForm || isNoList(d.Elements(d.Of(e))))
 }
 
-// listByMatching is listByKeys for an untyped value. It only ever iterates the value, which may
-// be a set and have no index.
+// listByMatching is listByKeys for a value that cannot be indexed, and only ever iterates it.
 func (d *draft) listByMatching(e *module.Expr, l *layout, keys keyList, name string) string {
 	entries := d.text(e)
 	k := fresh(e, []string{"k", "key"}, entries, name)
 	v := fresh(e, []string{"v", "value"}, entries, name, k)
-	matches := forList(name, keys.before(d.allKeys(e)), forList(k+", "+v, entries, l.make(k, v), k+" == "+name), "")
+	names := keys.distinct()
+	if !keys.isExact {
+		names = keys.before(d.allKeys(e))
+	}
+	matches := forList(name, names, forList(k+", "+v, entries, l.make(k, v), k+" == "+name), "")
 	return joinMatches(matches, l.form != valueForm)
 }

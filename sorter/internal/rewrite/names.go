@@ -135,6 +135,12 @@ func forList(variables, source, result, filter string) string {
 	if filter != "" {
 		result += " if " + filter
 	}
+	switch {
+	case strings.Contains(source, "\n"):
+		return "[\nfor " + variables + " in " + source + " :\n" + result + "\n]"
+	case strings.Contains(result, "\n"):
+		return "[\nfor " + variables + " in " + source + " : " + result + "\n]"
+	}
 	return "[for " + variables + " in " + source + " : " + result + "]"
 }
 

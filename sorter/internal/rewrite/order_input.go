@@ -96,7 +96,7 @@ func (d *draft) preference(e *module.Expr, slot *flow.Slot) string {
 	if literal := soleLiteral(value); literal != nil && slot != nil {
 		return d.literalPreference(e, literal, slot)
 	}
-	if order.Size < flow.Many && !order.Has(flow.Input) || order.Incidental || d.KeepOrder && !order.Has(flow.Input) && !d.areLiterals(value) {
+	if order.Size < flow.Many && !d.joinsLists || order.Incidental || d.KeepOrder && !order.Has(flow.Input) && !d.areLiterals(value) {
 		for _, loss := range order.Losses {
 			d.cured[loss.Expr] = true
 		}
@@ -104,11 +104,6 @@ func (d *draft) preference(e *module.Expr, slot *flow.Slot) string {
 	}
 	if value.Some(isListLike) && !isKeyed(value) && d.Taint(value)&flow.Unknown != 0 {
 		return ""
-	}
-	sorts := d.sortsLiterals
-	defer func() { d.sortsLiterals = sorts }()
-	if slot != nil {
-		d.sortsLiterals = d.KeepOrder || order.Has(flow.Input)
 	}
 	keys := d.keys(e)
 	if keys.isSorted || len(keys.parts) == 0 {
@@ -135,7 +130,7 @@ func soleLiteral(v flow.Value) *module.Expr {
 // literalPreference spells out the keys or members of a literal, for the file that holds at.
 func (d *draft) literalPreference(at, literal *module.Expr, slot *flow.Slot) string {
 	orders, ok := d.GivenOrders(literal, slot)
-	if !ok || len(orders.Written) < 2 || d.Of(literal).Order().Incidental {
+	if !ok || len(orders.Written) < 2 && !d.joinsLists || d.Of(literal).Order().Incidental {
 		return ""
 	}
 	if d.KeepOrder {
@@ -336,11 +331,6 @@ func (d *draft) tryPreference(e *module.Expr, slot *flow.Slot, f *filling) strin
 func (d *draft) fillDefaults(slot *flow.Slot, f *filling) {
 	for _, cell := range slot.Defaults() {
 		if cell.Expr == nil || d.preference(cell.Expr, slot) == "" {
-			continue
-		}
-		if isNamedEntry(cell.Expr) && slot.Parent != nil {
-			d.addOrderEntry(cell.Expr, d.preference(cell.Expr, slot))
-			f.written++
 			continue
 		}
 		for _, caller := range slot.Variable.Block.Module.Callers().Blocks {

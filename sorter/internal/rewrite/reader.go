@@ -14,7 +14,11 @@ type reader struct {
 	loop  *module.Expr
 	// keys, values and wholes are the references to the key, the value and the whole iterator.
 	keys, values, wholes []*module.Expr
+	// passedKey is a use of the key whose type shows further on, wherever it stands itself.
+	passedKey *module.Expr
 }
+
+func (r *reader) showsType(use *module.Expr) bool { return use == r.passedKey || showsType(use) }
 
 func blockReader(block *module.Block) *reader {
 	r := &reader{feed: block.Feed(), block: block}
@@ -88,7 +92,7 @@ func (d *draft) redirect(r *reader, l *layout) {
 		}
 	}
 	for _, use := range r.keys {
-		d.putUse(use, d.readKey(l, element, use))
+		d.putUse(use, d.readKey(l, element, r.showsType(use)))
 	}
 	for _, use := range r.values {
 		d.putUse(use, d.readValue(l, element))

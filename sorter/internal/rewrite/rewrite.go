@@ -85,8 +85,6 @@ func (r *Rewriter) Block(block *module.Block) (*Fix, *Declined) {
 func (d *draft) block(block *module.Block, order flow.Order, inPlace bool) {
 	d.inPlace = inPlace
 	d.ordersInputs = d.Mode == OrderInputs && order.Has(flow.Input)
-	// Callers that are out of reach must plan as before, with the module's own entries among theirs.
-	d.sortsLiterals = d.KeepOrder || d.ordersInputs && !order.Has(flow.LostOrder, flow.NumericKeys)
 	d.listify(blockReader(block), nil)
 	d.supplyOrderLists()
 	if i := slices.IndexFunc(order.Lost(), d.isUncured); i >= 0 {

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"slices"
+	"strings"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
@@ -43,7 +44,7 @@ func (d *draft) convertSet(w *web, p producer) {
 		if e.IsCall("toset") {
 			tested = e.Args[0]
 		}
-		list = d.operand(tested) + " == null ? null : " + list
+		list = d.isNull(tested) + " ? null : " + list
 	}
 	d.put(e, list)
 }
@@ -180,27 +181,19 @@ func (d *draft) members(e *module.Expr) keyList {
 }
 
 func (d *draft) joinedMembers(e *module.Expr, isUniform bool) keyList {
-	joined := keyList{isExact: true}
+	operands := make([]keyList, len(e.Args))
 	for i, arg := range e.Args {
-		keys := keyList{}
-		switch {
-		case d.ordersInputs && d.sortsLiterals && !d.Of(arg).Order().Has(flow.Input):
-			for _, loss := range d.Of(arg).Order().Losses {
-				d.cured[loss.Expr] = true
-			}
-		case i > 0 && e.Name != "setunion":
-			keys = exactKeys(call("tolist", d.text(arg)), false)
-		default:
-			keys = d.members(arg)
+		if i > 0 && e.Name != "setunion" {
+			operands[i] = exactKeys(call("tolist", d.text(arg)), false)
+		} else {
+			operands[i] = d.members(arg)
 		}
-		for _, part := range keys.parts {
+		for j, part := range operands[i].parts {
 			// concat() converts lists to one type, but leaves tuples as they are.
-			if !isUniform && !d.Of(arg).Is(module.ListKind) && !d.Of(arg).Is(module.SetKind) || !isUniform && part[0] == '[' {
-				part = call("tolist", part)
+			if !isUniform && (!d.Of(arg).Is(module.ListKind) && !d.Of(arg).Is(module.SetKind) || strings.HasPrefix(part, "[")) {
+				operands[i].parts[j] = call("tolist", part)
 			}
-			joined.parts = append(joined.parts, part)
 		}
-		joined.isExact = joined.isExact && keys.isExact
 	}
-	return joined
+	return d.joinKeys(e, operands)
 }

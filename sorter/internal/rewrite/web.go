@@ -14,6 +14,8 @@ type web struct {
 	// blanks are the empty collections among the alternatives, and merges the calls that join
 	// literals with no key in common.
 	blanks, merges []*module.Expr
+	// conversions are calls of tomap() that convert nothing.
+	conversions []*module.Expr
 	// cells are the definitions that the web reaches through references.
 	cells []*module.Expr
 	glue  map[*module.Expr]bool
@@ -67,6 +69,9 @@ func (d *draft) listify(r *reader, fixed *layout) {
 	for _, p := range w.producers {
 		p.defined = p.defined || l.keepsNull
 		d.convert(w, p, l)
+	}
+	for _, conversion := range slices.Backward(w.conversions) {
+		d.put(conversion, d.text(conversion.Args[0]))
 	}
 }
 
@@ -156,6 +161,9 @@ func (d *draft) partsOf(w *web, p *producer) (parts, cells []*module.Expr, ok bo
 			return nil, nil, false
 		}
 		w.seesNull = w.seesNull || e.Name == "coalesce"
+	case e.IsCall("tomap") && (d.Of(e).Is(module.MapKind) || d.Elements(d.Of(e)).IsUniform()):
+		w.conversions = append(w.conversions, e)
+		return e.Args, nil, true
 	case e.IsCall("merge") && d.areDisjointLiterals(w, e):
 		w.merges = append(w.merges, e)
 		return e.Args, nil, true
@@ -234,7 +242,7 @@ func isOwnKey(loop *module.Expr) bool {
 
 // areDisjointLiterals reports whether e merges literals that concat() could join as well.
 func (d *draft) areDisjointLiterals(w *web, e *module.Expr) bool {
-	if !e.IsCall("merge") || d.sortsLiterals {
+	if !e.IsCall("merge") || d.KeepOrder {
 		return false
 	}
 	owners := map[string]*module.Expr{}
