@@ -73,10 +73,10 @@ func (c *checker) judge(fix *rewrite.Fix) verdict {
 		}
 	}
 	for _, file := range files {
-		if c.obstacle(file.Path) != "" {
-			v.blocked = file
-		} else if !c.covers(file.Path) {
+		if obstacle := c.obstacle(file.Path); obstacle == outsidePaths {
 			v.outside = file
+		} else if obstacle != "" {
+			v.blocked = file
 		}
 	}
 	_, isServed := c.opts.Buffers[files[0].Path]

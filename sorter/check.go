@@ -73,7 +73,7 @@ func (c *checker) reset() {
 		Analysis:  c.flow,
 		Mode:      map[InputMode]rewrite.Mode{OrderInputs: rewrite.OrderInputs, ListInputs: rewrite.ListInputs}[c.opts.Inputs],
 		KeepOrder: c.opts.KeepOrder,
-		Writable:  c.writable,
+		Obstacle:  c.obstacle,
 		Matters:   c.matters,
 		Ignored:   func(b *module.Block) bool { return c.target(b).isIgnored },
 	}

@@ -30,7 +30,7 @@ func ignore(ctx context.Context, opts Options, wanted func(Finding) bool) (*Resu
 	var edits []edit.Edit
 	for _, f := range before.Findings {
 		file, err := c.store.Read(f.Location.File)
-		if err == nil && wanted(f) && !file.IsJSON() && c.writable(file.Path) {
+		if err == nil && wanted(f) && !file.IsJSON() && c.obstacle(file.Path) == "" {
 			edits = append(edits, c.annotationsOf(file).Add(f.Rule, f.Location.Start.Byte))
 		}
 	}

@@ -63,6 +63,7 @@ func TestLawOnSamples(t *testing.T) {
 
 var (
 	supportsLegacy = regexp.MustCompile(`required_version\s*= ">= 0.13"`)
+	onlyIfListed   = regexp.MustCompile(`\) > 0\s+\? concat\(`)
 	modernSyntax   = regexp.MustCompile(`\b(optional\(|nullable\s*=|precondition\s*{|one\(|alltrue\(|anytrue\()`)
 )
 
@@ -78,7 +79,10 @@ func holdSample(ctx context.Context, module sample.Module, tr trial, planned law
 	settled := len(tr.result.Findings) == 0 &&
 		slices.ContainsFunc(tr.result.Fixed, func(f sorter.Finding) bool { return f.Block == module.Block })
 	if written, known := module.Written(planned); known && settled && !tr.keepOrder {
-		if order := module.Planned(replanned); !slices.Equal(order, written) {
+		// What is merged into an input moves only if the caller lists a key, so not if it passes none.
+		order := module.Planned(replanned)
+		optedOut := onlyIfListed.MatchString(tr.after.String()) && slices.Equal(order, module.Planned(planned))
+		if !optedOut && !slices.Equal(order, written) {
 			return fmt.Errorf("the order is not as written: %v, want %v", order, written)
 		}
 	}

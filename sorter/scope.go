@@ -1,6 +1,7 @@
 package sorter
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,12 +22,13 @@ type scope struct {
 	folders, files []string
 	// searchRoots are where callers are looked for.
 	searchRoots []string
+	obstacles   map[string]string
 	shared      map[string][]string
 }
 
 func newScope(opts Options) (*scope, error) {
 	store := source.NewStore(opts.Buffers)
-	s := &scope{store: store, configs: &configs{opts: opts, store: store, byFolder: map[string]*settings{}}}
+	s := &scope{store: store, obstacles: map[string]string{}, configs: &configs{opts: opts, store: store, byFolder: map[string]*settings{}}}
 	paths := opts.Paths
 	if len(paths) == 0 {
 		paths = []string{"."}
@@ -51,6 +53,11 @@ func newScope(opts Options) (*scope, error) {
 	return s, s.configs.of("").err
 }
 
+// IsTerraformFile reports whether path names configuration, tfvars or a test.
+func IsTerraformFile(path string) bool {
+	return source.IsConfiguration(path) || source.IsVariables(path) || source.IsTest(path)
+}
+
 func (s *scope) add(given string, opts Options) error {
 	path, err := filepath.Abs(given)
 	if err != nil {
@@ -71,14 +78,13 @@ func (s *scope) add(given string, opts Options) error {
 		})
 		return nil
 	}
-	if !source.IsConfiguration(path) && !source.IsVariables(path) && !source.IsTest(path) {
+	if !IsTerraformFile(path) {
 		return fmt.Errorf("%s: not a Terraform file", given)
 	}
 	s.files = append(s.files, path)
-	if dir := s.owner(filepath.Dir(path)); dir != "" {
-		s.modules = append(s.modules, dir)
-		s.search(dir)
-	}
+	dir := cmp.Or(s.owner(filepath.Dir(path)), filepath.Dir(path))
+	s.modules = append(s.modules, dir)
+	s.search(dir)
 	return nil
 }
 
@@ -138,15 +144,25 @@ func (s *scope) covers(path string) bool {
 		})
 }
 
-// obstacle says why a file may never be changed, or returns "".
+// obstacle says why a file may not be changed, and what to do about it, or returns "".
 func (s *scope) obstacle(path string) string {
-	if s.hides(path) {
-		return "is excluded or ignored by git"
+	obstacle, ok := s.obstacles[path]
+	if ok {
+		return obstacle
 	}
-	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
-		return "is read-only"
+	info, err := os.Stat(path)
+	switch {
+	case source.IsInstalled(path):
+		obstacle = "belongs to an installed module; fix it at its source"
+	case s.hides(path):
+		obstacle = "is excluded or ignored by git; name it on the command line"
+	case err == nil && info.Mode().Perm()&0o200 == 0:
+		obstacle = "is read-only; make it writable"
+	case !s.covers(path):
+		obstacle = outsidePaths
 	}
-	return ""
+	s.obstacles[path] = obstacle
+	return obstacle
 }
 
-func (s *scope) writable(path string) bool { return s.covers(path) && s.obstacle(path) == "" }
+const outsidePaths = "is outside the paths given; run the fix on a folder that holds it"

@@ -133,7 +133,7 @@ func (v Value) IsUniform() bool {
 		if s.Kind.IsPrimitive() {
 			return s.Kind != first.Kind
 		}
-		return s.Slot == nil || s != first || !s.Slot.Type.IsConcrete()
+		return s.Slot == nil || first.Slot == nil || !s.Slot.Type.IsConcrete() || !s.Slot.Type.Equals(first.Slot.Type)
 	})
 }
 

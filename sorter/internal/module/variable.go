@@ -1,6 +1,8 @@
 package module
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -79,6 +81,12 @@ func (t *Type) IsConcrete() bool {
 		}
 	}
 	return t.Kind != AnyKind && (t.Element == nil || t.Element.IsConcrete())
+}
+
+// Equals reports whether two constraints yield values of one type.
+func (t *Type) Equals(other *Type) bool {
+	return t == other || t.Kind == other.Kind && (t.Element == nil || t.Element.Equals(other.Element)) &&
+		slices.EqualFunc(t.Fields, other.Fields, func(a, b *Field) bool { return a.Name == b.Name && a.Type.Equals(b.Type) })
 }
 
 // Convert applies the type's defaults and conversions to a value.

@@ -78,7 +78,7 @@ func (w *Workspace) ReadInstalled(root string) {
 }
 
 // IsInstalled reports whether the module is a download of `terraform init`.
-func (m *Module) IsInstalled() bool { return strings.Contains(filepath.ToSlash(m.Dir), "/.terraform/") }
+func (m *Module) IsInstalled() bool { return source.IsInstalled(m.Dir) }
 
 // Calls returns the module blocks.
 func (m *Module) Calls() []*Block { return m.Blocks("module") }

@@ -18,8 +18,8 @@ func (w *work) need(slot *flow.Slot) {
 	switch {
 	case declaration.Module.IsInstalled():
 		w.decline("the module is installed from elsewhere; fix it at its source")
-	case !w.Writable(declaration.File.Path):
-		w.decline(slot.String() + " is declared in " + w.home.PathTo(declaration.File) + ", which is not among the files to change; run the fix on a folder that holds it")
+	case w.Obstacle(declaration.File.Path) != "":
+		w.decline("the file that declares " + slot.String() + ", " + w.home.PathTo(declaration.File) + ", " + w.Obstacle(declaration.File.Path))
 	case declaration.Module.TwinMentions(slot.Variable.Name):
 		w.decline("Terraform and OpenTofu read different files that mention " + slot.String() + "; change both by hand")
 	case slot.Variable.Unreadable() != nil:

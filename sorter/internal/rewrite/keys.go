@@ -276,6 +276,7 @@ func (d *draft) mergedKeys(e *module.Expr) keyList {
 	if d.KeepOrder {
 		return d.sortedKeys(e)
 	}
+	d.joinsLists = d.joinsLists || len(e.Args) > 1 || e.Spread
 	operands := make([]keyList, len(e.Args))
 	for i, arg := range e.Args {
 		if e.Spread && i == len(e.Args)-1 {
@@ -283,26 +284,8 @@ func (d *draft) mergedKeys(e *module.Expr) keyList {
 			continue
 		}
 		operands[i] = d.operandKeys(arg)
-		if d.mayPreempt(arg, e.Args[i+1:]) {
-			d.declineAt(arg, "the maps that are merged differ from instance to instance, and share keys; make each a list by hand")
-		}
 	}
 	return d.joinKeys(e, operands)
-}
-
-// mayPreempt reports whether the one key list of several literals could place a key that, in some
-// instance, only a later operand has.
-func (d *draft) mayPreempt(operand *module.Expr, later []*module.Expr) bool {
-	alternatives := d.Of(operand).Filled()
-	if len(alternatives) < 2 || !d.areLiterals(alternatives) || operand.Op == module.Conditional {
-		return false
-	}
-	return slices.ContainsFunc(later, func(other *module.Expr) bool {
-		return slices.ContainsFunc(alternatives, func(s *flow.Shape) bool {
-			keys, _ := flow.LiteralKeys(s.Expr)
-			return slices.ContainsFunc(keys, func(key string) bool { return len(d.Of(other).Parts(flow.Step{Name: key})) > 0 })
-		})
-	})
 }
 
 // joinKeys concatenates the key lists of the operands of merge() or setunion(). What is sorted into
@@ -321,7 +304,6 @@ func (d *draft) joinKeys(e *module.Expr, operands []keyList) keyList {
 		}
 		joined.parts, joined.isExact = append(joined.parts, keys.parts...), joined.isExact && keys.isExact
 	}
-	d.joinsLists = d.joinsLists || len(joined.parts) > 1
 	if isOptional && len(listed.parts) < len(joined.parts) {
 		return preferredKeys(call("length", listed.text()) + " > 0 ? " + joined.text() + " : []")
 	}
@@ -420,7 +402,8 @@ func (d *draft) referredKeys(e *module.Expr) keyList {
 		return d.keys(declaration.Feed())
 	}
 	value := d.Of(e).Filled()
-	if d.areLiterals(value) {
+	// In a merge, one list for several literals could place a key that only a later operand has.
+	if d.areLiterals(value) && (len(value) == 1 || !d.joinsLists) {
 		literals := make([]*module.Expr, len(value))
 		for i, s := range value {
 			literals[i] = s.Expr

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
@@ -142,6 +144,9 @@ func (d *draft) mapLayout(w *web, keys, values []*module.Expr) *layout {
 		return !slices.Contains(read, name) && !slices.ContainsFunc(w.producers, func(p producer) bool { return !d.canFold(p, name) })
 	}
 	flatName := ""
+	if slices.ContainsFunc(values, hasTypedDefault) && !hasLiteral(w) {
+		byAttribute = false
+	}
 	if names := slices.DeleteFunc([]string{l.keyName, "key"}, func(name string) bool { return !byAttribute || !canFold(name) }); len(names) > 0 {
 		flatName = names[0]
 	}
@@ -165,6 +170,12 @@ func (d *draft) mapLayout(w *web, keys, values []*module.Expr) *layout {
 		l.form = pairForm
 	}
 	return l
+}
+
+// hasTypedDefault reports whether a lookup() would convert its default if the value were a map.
+func hasTypedDefault(use *module.Expr) bool {
+	lookup := use.Parent
+	return lookup.IsCall("lookup") && len(lookup.Args) == 3 && !flow.IsBlank(lookup.Args[2]) && lookup.Args[2].Constant().Type() != cty.String
 }
 
 // hasLiteral reports whether a short layout would delete text that the author wrote.

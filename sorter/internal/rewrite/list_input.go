@@ -111,8 +111,8 @@ func (t *retyping) give(cell flow.Cell, at *module.Expr) {
 }
 
 func (t *retyping) requireWritable(e *module.Expr) {
-	if !t.Writable(e.File().Path) {
-		t.decline("the caller at " + t.placeOf(e) + " is not among the files to change; run the fix on a folder that holds it, or try --inputs=order")
+	if obstacle := t.Obstacle(e.File().Path); obstacle != "" {
+		t.decline(t.placeOf(e) + " would have to change, but " + obstacle + ", or try --inputs=order")
 	}
 }
 
@@ -245,7 +245,7 @@ func (t *retyping) canFoldKey(name string) bool {
 func (t *retyping) convertGiver(e *module.Expr) {
 	convert := func(d *draft) { d.listify(&reader{feed: e}, t.layout) }
 	// A list variable takes a set as it is, so there the order is a gain and no duty.
-	if !t.isSet || t.Writable(e.File().Path) && t.isLosing(t.Of(e)) && !t.KeepOrder && t.probe(convert) == "" {
+	if !t.isSet || t.isWritable(e.File().Path) && t.isLosing(t.Of(e)) && !t.KeepOrder && t.probe(convert) == "" {
 		convert(t.draft)
 	}
 }

@@ -86,7 +86,8 @@ func (t *retyping) checkRebuiltMap(e *module.Expr) {
 		parent := use.Expr.Parent
 		isCompared := parent.IsComparison() && !use.Expr.Opposite().IsNull()
 		converts := parent.IsCall("lookup") && len(parent.Args) == 3 && len(use.Path) == 0 && !t.keepsDefault(parent)
-		if isCompared || converts {
+		unifies := use.Role == flow.Unified && t.Of(e).May(module.MapKind) && (len(use.Path) > 0 || !t.Elements(t.Of(parent)).IsUniform())
+		if isCompared || converts || unifies {
 			t.declineAt(use.Expr, "the result depends on the declared type of the map, which one rebuilt from a list lacks; try --inputs=order")
 		}
 	}

@@ -3,7 +3,9 @@ package rewrite
 import (
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tflint-ruleset-unordered/sorter/internal/edit"
 	"tflint-ruleset-unordered/sorter/internal/flow"
@@ -48,8 +50,8 @@ func unusedLocal(m *module.Module, name string) string {
 
 // define adds a local value near the expression that first needs it.
 func (d *draft) define(near *module.Expr, name, value string) {
-	if strings.Contains(value, "\n") {
-		value = tight(value)
+	if _, diags := hclsyntax.ParseConfig([]byte("x = "+value+"\n"), "", hcl.InitialPos); diags.HasErrors() {
+		value = "(" + value + ")" // it relied on the parentheses around it for its line breaks
 	}
 	top, definition := near.Attribute.Block.Top(), name+" = "+value
 	if near.Attribute.IsLocal() && top.File.Line(top.Open) != top.File.Line(near.Attribute.Start) {

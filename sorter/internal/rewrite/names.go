@@ -20,7 +20,7 @@ var (
 	}
 	// rootName matches what may be a variable in generated text: a name after no dot or quote.
 	rootName      = regexp.MustCompile(`(?:^|[^\w."-])([A-Za-z_][\w-]*)`)
-	infallible    = regexp.MustCompile(`^(\[("[^"$]*"(, )?)*\]|var\.[\w-]+_order|try\([^()]*, \[\]\))$`)
+	infallible    = regexp.MustCompile(`^(\[("[^"$]*"(, )?)*\]|var\.[\w-]+_order|(try|coalesce)\([^()]*, \[\]\))$`)
 	loopVariables = regexp.MustCompile(`^[\[{](?:\s|#.*|//.*)*for\s+([\pL\w-]+(?:\s*,\s*[\pL\w-]+)?)\s+in\b`)
 )
 

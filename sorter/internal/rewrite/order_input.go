@@ -93,6 +93,9 @@ func (d *draft) rekeyedKeys(e *module.Expr) keyList {
 func (d *draft) preference(e *module.Expr, slot *flow.Slot) string {
 	value := d.Of(e).Filled()
 	order := value.KeyedOrder()
+	if len(value) == 0 {
+		return ""
+	}
 	if literal := soleLiteral(value); literal != nil && slot != nil {
 		return d.literalPreference(e, literal, slot)
 	}
@@ -283,7 +286,7 @@ func (d *draft) fillArgument(argument *module.Attribute, slot *flow.Slot, f *fil
 			}
 		case cell.Expr != nil && isNamedEntry(cell.Expr) && !cell.Expr.IsDecoded():
 			list := d.tryPreference(cell.Expr, slot, f)
-			if list == "" && sharesType(slot) && d.Writable(cell.Expr.File().Path) {
+			if list == "" && sharesType(slot) && d.isWritable(cell.Expr.File().Path) {
 				// The elements of a typed collection must all have the attribute, or none.
 				list = d.fullPreference(cell.Expr)
 			}
@@ -310,7 +313,7 @@ func (d *draft) tryPreference(e *module.Expr, slot *flow.Slot, f *filling) strin
 			d.trust(e)
 		}
 	})
-	if list != "" && !d.Writable(e.File().Path) {
+	if list != "" && !d.isWritable(e.File().Path) {
 		return ""
 	}
 	if reason != "" {
@@ -336,7 +339,7 @@ func (d *draft) fillDefaults(slot *flow.Slot, f *filling) {
 		for _, caller := range slot.Variable.Block.Module.Callers().Blocks {
 			name := slot.Name() + flow.OrderSuffix
 			if slot.Parent == nil && caller.Type == "module" && caller.Attribute(slot.Name()) == nil && caller.Attribute(name) == nil &&
-				d.Writable(caller.File.Path) && !caller.File.IsJSON() {
+				d.isWritable(caller.File.Path) && !caller.File.IsJSON() {
 				d.addOrderArgument(caller.Attributes[len(caller.Attributes)-1], name, d.preference(cell.Expr, slot))
 				f.written++
 			}

@@ -30,13 +30,15 @@ type Rewriter struct {
 	Mode Mode
 	// KeepOrder writes the order that is planned today.
 	KeepOrder bool
-	// Writable reports whether a file may be changed.
-	Writable func(path string) bool
+	// Obstacle says why a file may not be changed, and what to do about it, or returns "".
+	Obstacle func(path string) string
 	// Matters reports whether the order of a block shows in a plan and is not ignored.
 	Matters func(*module.Block) bool
 	// Ignored reports whether the user has asked to leave a block as it is.
 	Ignored func(*module.Block) bool
 }
+
+func (r *Rewriter) isWritable(path string) bool { return r.Obstacle(path) == "" }
 
 // Fix is a set of edits that holds only as a whole.
 type Fix struct {

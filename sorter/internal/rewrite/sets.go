@@ -143,6 +143,9 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 	if e.Spread || d.KeepOrder && (e.Name == "setunion" || !isUniform) || d.ordersInputs && !isUniform {
 		d.declineAt(e, "today's order mixes entries from several places, and no list can be written for it")
 	}
+	if !isUniform && slices.ContainsFunc(e.Args, func(arg *module.Expr) bool { return slices.ContainsFunc(d.Of(arg), isSetAlgebra) }) {
+		d.declineAt(e, "the sets have different element types, which an empty list would not pass on; convert them to one type first")
+	}
 	if e.Name == "setunion" {
 		return d.joinedMembers(e, isUniform)
 	}
@@ -168,6 +171,10 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 	return exactKeys(forList(member, first.distinct(), member, filter), true)
 }
 
+func isSetAlgebra(s *flow.Shape) bool {
+	return s.Expr.IsCall("setunion", "setintersection", "setsubtract")
+}
+
 // members is keys for an argument of a set function, which may be any list or set.
 func (d *draft) members(e *module.Expr) keyList {
 	if d.Of(e).May(module.AnyKind) && d.Of(e).Order().IsKept() {
@@ -181,6 +188,7 @@ func (d *draft) members(e *module.Expr) keyList {
 }
 
 func (d *draft) joinedMembers(e *module.Expr, isUniform bool) keyList {
+	d.joinsLists = true
 	operands := make([]keyList, len(e.Args))
 	for i, arg := range e.Args {
 		if i > 0 && e.Name != "setunion" {
@@ -190,7 +198,7 @@ func (d *draft) joinedMembers(e *module.Expr, isUniform bool) keyList {
 		}
 		for j, part := range operands[i].parts {
 			// concat() converts lists to one type, but leaves tuples as they are.
-			if !isUniform && (!d.Of(arg).Is(module.ListKind) && !d.Of(arg).Is(module.SetKind) || strings.HasPrefix(part, "[")) {
+			if !isUniform && !strings.HasPrefix(part, "tolist(") && (!d.Of(arg).Is(module.ListKind) && !d.Of(arg).Is(module.SetKind) || strings.HasPrefix(part, "[")) {
 				operands[i].parts[j] = call("tolist", part)
 			}
 		}

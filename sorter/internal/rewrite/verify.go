@@ -37,7 +37,7 @@ func (d *draft) verifyArgument(argument *module.Attribute, slot *flow.Slot) {
 	t := slot.Variable.Type
 	for _, cell := range d.At(root, slot.Path) {
 		own := cell.Slot()
-		isSameType := own != nil && own.Variable.Type.Expr != nil && slices.Equal(strings.Fields(own.Variable.Type.Expr.Text()), strings.Fields(t.Expr.Text()))
+		isSameType := own != nil && own.Variable.Type.Equals(t)
 		if own != nil && !isSameType && d.changes(own) || cell.Expr != nil && !root.Holds(cell.Expr) {
 			d.declineAt(argument.Expr, "the elements must keep one inferred type, which cannot be checked for a computed argument; declare the type of "+slot.String())
 		}

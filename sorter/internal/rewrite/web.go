@@ -180,6 +180,11 @@ func (d *draft) partsOf(w *web, p *producer) (parts, cells []*module.Expr, ok bo
 	filled := slices.DeleteFunc(slices.Clone(parts), func(part *module.Expr) bool { return len(d.Of(part).Filled()) == 0 })
 	// Objects unify key by key and tuples by position, so lists could convert their elements anew.
 	value := d.Of(e).Filled()
+	isSet := func(part *module.Expr) bool { return d.Of(part).May(module.SetKind) }
+	if slices.ContainsFunc(filled, isSet) && slices.ContainsFunc(filled, func(part *module.Expr) bool { return !isSet(part) }) &&
+		!d.Elements(value).IsUniform() {
+		d.declineAt(e, "the set among the alternatives converts the others to its type, which a list would not; make them all lists by hand")
+	}
 	if len(filled) > 1 && !value.Is(module.SetKind) && !value.Is(module.ListKind) && !d.Elements(value).IsUniform() {
 		return nil, nil, false
 	}

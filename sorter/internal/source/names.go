@@ -57,3 +57,6 @@ func Within(dir, path string) bool {
 	rest, ok := strings.CutPrefix(path, dir)
 	return ok && (rest == "" || rest[0] == filepath.Separator || strings.HasSuffix(dir, string(filepath.Separator)))
 }
+
+// IsInstalled reports whether path lies in a download of `terraform init`.
+func IsInstalled(path string) bool { return strings.Contains(filepath.ToSlash(path), "/.terraform/") }

@@ -3,7 +3,6 @@ package lsp
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -30,13 +29,10 @@ func (w workspace) snapshot() workspace {
 	return workspace{w.options, slices.Clone(w.folders), maps.Clone(w.documents)}
 }
 
-// terraformFile matches the names that Terraform reads. Other documents only serve as buffers.
-var terraformFile = regexp.MustCompile(`^([^.#].*\.((tf|tofu)(\.json)?|(tf|tofu)test\.(hcl|json))|([^#].*)?\.tfvars(\.json)?)$`)
-
 // checks reports whether a file is open and is Terraform's.
 func (w workspace) checks(file string) bool {
 	_, open := w.documents[file]
-	return open && terraformFile.MatchString(filepath.Base(file))
+	return open && sorter.IsTerraformFile(file)
 }
 
 // openModules groups the files to check by folder, starting with the folder of first.
