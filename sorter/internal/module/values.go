@@ -30,7 +30,7 @@ func (m *Module) valueFiles() *values {
 	}
 	m.values = &values{entries: map[string][]*source.Item{}, attributes: map[string][]*Attribute{}}
 	m.Workspace.Store.Walk(m.Dir, func(dir string, folder source.Folder) bool {
-		if dir != m.Dir && folder.IsModule {
+		if dir != m.Dir && folder.IsModule && !m.Workspace.Module(dir).isPlaceholder() {
 			return false
 		}
 		for _, path := range folder.Files {
@@ -41,6 +41,11 @@ func (m *Module) valueFiles() *values {
 		return true
 	})
 	return m.values
+}
+
+// isPlaceholder reports whether the module declares nothing that values could be meant for.
+func (m *Module) isPlaceholder() bool {
+	return len(m.Errors) == 0 && !slices.ContainsFunc(m.items, func(item *source.Item) bool { return item.Name != "terraform" })
 }
 
 func (v *values) load(w *Workspace, path string) {
