@@ -32,7 +32,7 @@ func Stage(edits []Edit) ([]*source.File, error) { return apply(edits, false) }
 
 // Finish wraps the lines that staged edits have added to a file.
 func Finish(original, staged *source.File) *source.File {
-	w := newWrapping(original)
+	w := newWrapping(original, staged)
 	var edits []Edit
 	for _, unit := range units(staged) {
 		old := staged.Text(unit.Start, unit.End)

@@ -25,14 +25,22 @@ const (
 type wrapping struct {
 	newline string
 	written map[string]bool
-	// limits holds a higher limit for lines that start like a long written one.
+	// limits holds a higher limit for lines that start like a long one that was edited.
 	limits map[string]int
 }
 
-func newWrapping(original *source.File) wrapping {
+func newWrapping(original, staged *source.File) wrapping {
 	w := wrapping{newline: original.Newline(), written: map[string]bool{}, limits: map[string]int{}}
+	kept := map[string]bool{}
+	for l := range strings.Lines(string(staged.Bytes)) {
+		if len(l) > maxWidth/2 {
+			kept[squeeze(l)] = true
+		}
+	}
 	for l := range strings.Lines(string(original.Bytes)) {
-		w.written[squeeze(l)] = true
+		if w.written[squeeze(l)] = true; kept[squeeze(l)] {
+			continue
+		}
 		if width := utf8.RuneCountInString(strings.TrimRight(l, "\r\n")); width > longWidth {
 			w.limits[firstWord(l)] = max(w.limits[firstWord(l)], width+15)
 		} else if width > maxWidth {

@@ -158,8 +158,7 @@ func (t *tracer) container(e *module.Expr, path Path) {
 				t.follow(part, path[1:])
 			}
 		}
-	case parent.IsComparison() && e.Opposite().IsNull():
-	case parent.IsComparison() && e.Opposite().IsEmpty() && len(path) > 1:
+	case parent.IsComparison() && IsBlank(e.Opposite()):
 	default:
 		t.note(Consumed, e, path)
 	}
@@ -185,8 +184,11 @@ func (t *tracer) iterate(e *module.Expr, path Path, keys, values []*module.Expr)
 }
 
 func (t *tracer) unify(e *module.Expr, path Path, results []*module.Expr) {
-	if slices.ContainsFunc(results, func(other *module.Expr) bool { return other != e && len(t.Of(other).Filled()) > 0 }) ||
-		len(path) > 0 && !t.isTyped(e) {
+	// Beside an empty collection, members are converted to one type, if there are several.
+	hasOne := e.Op == module.Tuple && len(e.Args) == 1 || e.Op == module.Object && len(e.Args) == 2
+	if slices.ContainsFunc(results, func(other *module.Expr) bool {
+		return other != e && (len(t.Of(other).Filled()) > 0 || !other.IsNull() && len(path) > 0 && !hasOne && !t.isTyped(e))
+	}) {
 		t.note(Unified, e, path)
 	}
 	t.follow(e.Parent, path)

@@ -70,7 +70,7 @@ func (d *draft) keys(e *module.Expr) keyList {
 	case e.Op == module.For:
 		return d.loopKeys(e)
 	case e.Op == module.Conditional:
-		return d.chosenKeys(d.between(e.File(), e.Args[0].OuterStart, e.Args[0].OuterEnd), e.Args[1], e.Args[2:])
+		return chooseKeys(d.between(e.File(), e.Args[0].OuterStart, e.Args[0].OuterEnd), d.keys(e.Args[1]), d.keys(e.Args[2]))
 	case e.Op == module.Call:
 		return d.callKeys(e)
 	}
@@ -168,8 +168,13 @@ func (d *draft) loopKeys(e *module.Expr) keyList {
 		d.presortLoop(e, true)
 	}
 	if isOwnKey(e) && !d.loopOrder(e).IsKept() && !source.Some(module.Kind.IsSequence) && !source.May(module.SetKind) {
-		if keys := d.keys(loop.Source); !keys.isExact || loop.Filter == nil {
+		switch keys := d.keys(loop.Source); {
+		case loop.Filter == nil, !keys.isExact && (!d.joinsLists || len(keys.parts) == 0):
 			return keys
+		case !keys.isExact:
+			// A key that the filter drops must not take the place of the same key in a later operand.
+			k := fresh(e, []string{"listed", "key"}, e.Text(), keys.text())
+			return preferredKeys(forList(k, keys.text(), k, call("contains", call("keys", d.text(e)), k)))
 		}
 	}
 	if d.ordersInputs && d.loopOrder(e).Has(flow.Input) {
@@ -197,11 +202,25 @@ func isAttributeChain(e, loop *module.Expr) bool {
 	return e.Ref == module.LoopValueRef && e.Binder == loop
 }
 
-func (d *draft) chosenKeys(condition string, first *module.Expr, rest []*module.Expr) keyList {
-	yes, no := d.keys(first), d.keys(rest[0])
-	if len(rest) > 1 {
-		d.declineAt(first, "there are too many fallbacks to repeat; make each a list by hand")
+// fallbackKeys returns the keys of the first of the arguments of try() or coalesce() that holds.
+func (d *draft) fallbackKeys(function string, args []*module.Expr) keyList {
+	first := d.keys(args[0])
+	if len(args) == 1 {
+		return first
 	}
+	rest := d.fallbackKeys(function, args[1:])
+	if function == "coalesce" {
+		return chooseKeys(strings.TrimSuffix(d.isNull(args[0]), "== null")+"!= null", first, rest)
+	}
+	// Order lists that stand beside their maps fall back just as those do.
+	own, isTried := strings.CutSuffix(first.text(), ", [])")
+	if others, ok := strings.CutPrefix(rest.text(), "try("); ok && isTried && strings.HasPrefix(own, "try(") && cannotFail(first.text()) && cannotFail(rest.text()) {
+		return preferredKeys(own + ", " + others)
+	}
+	return chooseKeys(call("can", d.text(args[0])), first, rest)
+}
+
+func chooseKeys(condition string, yes, no keyList) keyList {
 	list := keyList{isExact: yes.isExact && no.isExact, isUnique: yes.isUnique && no.isUnique}
 	switch {
 	case len(yes.parts)+len(no.parts) == 0:
@@ -234,18 +253,11 @@ func (d *draft) callKeys(e *module.Expr) keyList {
 			list = forList(k, call("tolist", list), call("tostring", k), "")
 		}
 		return exactKeys(list, false)
-	case "try":
-		if len(e.Args) > 1 {
-			return d.chosenKeys(call("can", d.text(first)), first, e.Args[1:])
-		}
-		return d.keys(first)
-	case "coalesce":
+	case "try", "coalesce":
 		if lists, ok := d.coalescedLists(e); ok {
 			return exactKeys(call("coalesce", lists...), false)
 		}
-		if len(e.Args) > 1 {
-			return d.chosenKeys(strings.TrimSuffix(d.isNull(first), "== null")+"!= null", first, e.Args[1:])
-		}
+		return d.fallbackKeys(e.Name, e.Args)
 	case "lookup":
 		return d.lookedUpKeys(e)
 	case "yamldecode", "jsondecode":
@@ -403,7 +415,7 @@ func (d *draft) referredKeys(e *module.Expr) keyList {
 	}
 	value := d.Of(e).Filled()
 	// In a merge, one list for several literals could place a key that only a later operand has.
-	if d.areLiterals(value) && (len(value) == 1 || !d.joinsLists) {
+	if d.areLiterals(value) && (len(d.Of(e)) == 1 || !d.joinsLists) {
 		literals := make([]*module.Expr, len(value))
 		for i, s := range value {
 			literals[i] = s.Expr

@@ -11,6 +11,9 @@ import (
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
+// maxRepeated bounds the text that is repeated rather than given a name.
+const maxRepeated = 48
+
 // form is what the elements of a rewritten collection are, from the shortest to the most general.
 type form int
 
@@ -141,7 +144,7 @@ func (d *draft) mapLayout(w *web, keys, values []*module.Expr) *layout {
 		l.keyName, l.valueName = "key", "spec"
 	}
 	canFold := func(name string) bool {
-		return !slices.Contains(read, name) && !slices.ContainsFunc(w.producers, func(p producer) bool { return !d.canFold(p, name) })
+		return !slices.Contains(read, name) && !slices.ContainsFunc(w.producers, func(p producer) bool { return !d.canFold(p, name, values) })
 	}
 	flatName := ""
 	if slices.ContainsFunc(values, hasTypedDefault) && !hasLiteral(w) {
@@ -162,10 +165,10 @@ func (d *draft) mapLayout(w *web, keys, values []*module.Expr) *layout {
 		l.form, l.origin = sourceForm, w.producers[0].Expr
 	case len(values) == 0 && !hasLiteral(w):
 		l.form = keyForm
-	case flatName != "":
-		l.form, l.keyName = flatForm, flatName
 	case d.canLookUp(w):
 		l.form, l.origin = lookupForm, d.indexable(w.producers[0].Expr)
+	case flatName != "":
+		l.form, l.keyName = flatForm, flatName
 	default:
 		l.form = pairForm
 	}
@@ -226,27 +229,39 @@ func canMove(clause *module.Expr, uses []*module.Expr) bool {
 
 // canFold reports whether a producer's values are objects that can take the key as one more
 // attribute. Unifying records of different shapes would turn their numbers into strings.
-func (d *draft) canFold(p producer, name string) bool {
+func (d *draft) canFold(p producer, name string, reads []*module.Expr) bool {
 	var values []*module.Expr
 	switch {
+	case !isListable(p.Expr) && (!d.isSimpleLoop(p.Expr) || isOwnValue(p.Expr)):
+		return areRecords(d.Elements(d.Of(p.Expr)), name) && (!p.unified || slices.ContainsFunc(reads, isStrictRead))
 	case p.unified:
 		return false
 	case isListable(p.Expr):
 		for _, entry := range p.Entries() {
 			values = append(values, entry.Value)
 		}
-	case d.isSimpleLoop(p.Expr) && lastName(p.Loop.Value) == "value":
+	case lastName(p.Loop.Value) == "value":
 		// Spare the reader it.value.value, if the values are known to be objects.
 		return !slices.ContainsFunc(d.Of(p.Loop.Value), func(s *flow.Shape) bool {
 			return s.Slot == nil || !s.Slot.Settled().IsKeyed() || s.Slot.IsMixed() || s.Kind == module.MapKind || d.holdsNull(s.Slot)
 		})
-	case d.isSimpleLoop(p.Expr):
+	default:
 		values = append(values, p.Loop.Value)
 	}
 	return len(values) > 0 && !slices.ContainsFunc(values, func(value *module.Expr) bool {
 		keys, static := flow.LiteralKeys(value)
 		return !static || slices.Contains(keys, name)
 	})
+}
+
+// areRecords reports whether values are declared objects of one type that lacks an attribute.
+func areRecords(v flow.Value, without string) bool {
+	return v.Is(module.ObjectKind) && v.IsUniform() && v[0].Slot != nil && v[0].Slot.Type.Field(without) == nil
+}
+
+// isStrictRead reports whether a read of an attribute fails on null, so that no value can be null.
+func isStrictRead(use *module.Expr) bool {
+	return use.Parent.Op == module.Access && use.Parent.Parent == nil && use.Attribute.Block.Parent == use.Block
 }
 
 func (d *draft) holdsNull(slot *flow.Slot) bool {
@@ -260,7 +275,9 @@ func (d *draft) canLookUp(w *web) bool {
 	}
 	p, r := w.producers[0], w.readers[0]
 	value := d.Of(p.Expr).Filled()
-	return isPlain(d.indexable(p.Expr)) && r.feed.Holds(p.Expr) && r.canRead(p.Expr, nil, r.values) && d.canIndex(p.Expr) &&
+	named := d.indexable(p.Expr)
+	isShort := len(r.values)*(named.End-named.Start) <= maxRepeated
+	return isPlain(named) && isShort && p.End-p.Start <= maxRepeated && r.feed.Holds(p.Expr) && r.canRead(p.Expr, nil, r.values) && d.canIndex(p.Expr) &&
 		(!p.unified || value.Is(module.MapKind) || d.Elements(value).IsUniform())
 }
 

@@ -159,7 +159,7 @@ func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 		all := call("keys", entries)
 		return forList(k, keys.before(all), l.make(k, indexed+"["+k+"]"), call("contains", all, k))
 	}
-	if isPlain(inner) || l.local != "" {
+	if isPlain(inner) && len(entries) <= maxRepeated || l.local != "" {
 		return listed(entries, indexed)
 	}
 	name := fresh(e, []string{lastName(e), "entries"}, entries, keys.text(), k)

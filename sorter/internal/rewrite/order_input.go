@@ -169,7 +169,29 @@ func (d *draft) addOrderArgument(beside *module.Attribute, name, list string) {
 		d.root.apply(beside.Expr, edit.Append(file, edit.Span{Start: b.Open, End: b.End}, text)...)
 		return
 	}
+	if b := beside.Block; b != nil && !file.IsJSON() && alignedWith(beside) > maxRealigned {
+		d.root.apply(beside.Expr, edit.Append(file, edit.Span{Start: b.Open, End: b.End}, "\n"+text)...)
+		return
+	}
 	d.root.apply(beside.Expr, edit.After(file, edit.Span{Start: beside.Start, End: beside.End}, text))
+}
+
+// maxRealigned bounds the lines that one new argument may push out of alignment.
+const maxRealigned = 12
+
+// alignedWith counts the one-line arguments in the run that an argument stands in.
+func alignedWith(argument *module.Attribute) int {
+	file, run, found, next := argument.File, 0, false, 0
+	for _, a := range argument.Block.Attributes {
+		if line := file.Line(a.Start); line != next || line != file.Line(a.End) {
+			if found {
+				break
+			}
+			run = 0
+		}
+		run, found, next = run+1, found || a == argument, file.Line(a.Start)+1
+	}
+	return run
 }
 
 // supplyOrderLists declares the order lists that the draft reads, and fills them at each caller,
@@ -226,7 +248,7 @@ func (d *draft) declareOrderList(slot *flow.Slot) {
 	d.requireUnseen(d.Slot(slot.Variable).UsesAt(orderPath(slot.Path)))
 	if slot.Field == nil {
 		where := strings.TrimPrefix(slot.String(), "var.")
-		d.root.insert(edit.LineAbove(declaration.File, declaration.Start, "# "+where+flow.OrderSuffix+" (optional) lists the "+what+" of "+slot.Name()+" in block order."))
+		d.root.insert(edit.LineAbove(declaration.File, declaration.Start, "# "+where+flow.OrderSuffix+" (optional) lists "+what+" in block order."))
 		return
 	}
 	if !declaration.Module.Requires(module.WithOptional) {

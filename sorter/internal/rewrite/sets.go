@@ -115,7 +115,7 @@ func (d *draft) sequenceKeys(e *module.Expr) keyList {
 // coalescedLists returns the lists in coalesce(toset(A), toset(B)). They are null when the sets are.
 func (d *draft) coalescedLists(e *module.Expr) (lists []string, ok bool) {
 	for _, arg := range e.Args {
-		if !arg.IsEmpty() && (!arg.IsCall("toset") || !d.Of(arg.Args[0]).All(module.Kind.IsSequence) || !d.Of(arg.Args[0]).Order().IsKept()) {
+		if e.Name != "coalesce" || !arg.IsEmpty() && (!arg.IsCall("toset") || !d.Of(arg.Args[0]).All(module.Kind.IsSequence) || !d.Of(arg.Args[0]).Order().IsKept()) {
 			return nil, false
 		}
 	}

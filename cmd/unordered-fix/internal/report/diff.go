@@ -7,6 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"tflint-ruleset-unordered/cmd/unordered-fix/internal/span"
 	"tflint-ruleset-unordered/sorter"
 )
 
@@ -20,7 +21,12 @@ func (p *Printer) Diff(changes []sorter.Change) error {
 		if target, err := filepath.EvalSymlinks(change.File); err == nil && dirErr == nil {
 			name = relative(dir, target)
 		}
-		diff := udiff.Unified(diffLabel("a/"+name), diffLabel("b/"+name), string(change.Before), string(change.After))
+		before := string(change.Before)
+		edits := span.Lines(before, string(change.After))
+		diff, err := udiff.ToUnified(diffLabel("a/"+name), diffLabel("b/"+name), before, edits, udiff.DefaultContextLines)
+		if err != nil {
+			return err
+		}
 		if p.terminal {
 			p.showDiff(diff)
 		} else {

@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"sort"
 	"unicode/utf16"
-
-	"github.com/aymanbagabas/go-udiff"
 )
 
 // BOM is the UTF-8 byte order mark.
@@ -65,7 +63,7 @@ func (x Index) Edits(after []byte) []Edit {
 	hidden := x.lineStarts[0]
 	after = bytes.TrimPrefix(after, x.text[:hidden])
 	var edits []Edit
-	for _, e := range udiff.Lines(string(x.text[hidden:]), string(after)) {
+	for _, e := range Lines(string(x.text[hidden:]), string(after)) {
 		edits = append(edits, Edit{x.Range(hidden+e.Start, hidden+e.End), e.New})
 	}
 	return edits

@@ -99,7 +99,12 @@ func (g *generator) step(f feed) (string, law.Order) {
 	}
 	if g.oneIn(8) {
 		inner := pick(g, it, "volumes", "k")
-		forEach := fmt.Sprintf(pick(g, `[jsonencode(%s.%s), "/out"]`, `toset(["out", jsonencode(%s.%s)])`), it, g.side(f))
+		formats := []string{`[jsonencode(%s.%s), "/out"]`, `toset(["out", jsonencode(%s.%s)])`}
+		if g.unknowns {
+			// An unknown from a caller out of reach makes distinct() unknown, which the law allows.
+			formats = formats[:1]
+		}
+		forEach := fmt.Sprintf(pick(g, formats...), it, g.side(f))
 		g.losesLocally = g.losesLocally || strings.HasPrefix(forEach, "toset")
 		nested := fmt.Sprintf("name = \"v${%s.key}\"\npath = jsonencode(%s.%s)\n", inner, it, g.side(f))
 		content += dynamic("volumes", forEach, inner, nested)
