@@ -17,7 +17,7 @@ PACKAGES_schema := $(TERRAFORM) $(addprefix terraform-provider-,$(PROVIDERS))
 # $(call with,SET) prefixes a command that runs the programs of PACKAGES_SET.
 with = PATH="$(TOOLS)/$1/bin:$$PATH" TF_CLI_CONFIG_FILE="$(TOOLS)/$1/terraformrc" CHECKPOINT_DISABLE=1
 
-.PHONY: build test demo install e2e property fuzz lint schema tools
+.PHONY: build test demo install e2e property fuzz bench lint schema tools
 
 build:
 	go build -o bin/ . ./cmd/unordered-fix
@@ -49,6 +49,14 @@ property: tools-e2e
 fuzz:
 	go test ./sorter -run '^$$' -fuzz '^FuzzCheck$$' -fuzztime $(FUZZTIME)
 	go test ./sorter -run '^$$' -fuzz '^FuzzFix$$' -fuzztime $(FUZZTIME)
+	go test ./sorter/internal/plan -run '^$$' -fuzz '^FuzzPlan$$' -fuzztime $(FUZZTIME)
+	go test ./sorter/internal/source -run '^$$' -fuzz '^FuzzSkim$$' -fuzztime $(FUZZTIME)
+
+BENCH ?= .
+RUNS ?= 5
+
+bench: tools-e2e
+	$(call with,e2e) go test -tags e2e ./sorter/e2e -run '^$$' -bench '$(BENCH)' -benchtime $(RUNS)x -timeout 2h -corpus "$(abspath $(CORPUS))"
 
 lint: tools-lint
 	go vet -tags $(TAGS) ./...

@@ -113,8 +113,12 @@ func (a *Analysis) call(e *module.Expr) Value {
 		return Value{{Kind: module.ListKind, Expr: e, parts: only(member), ordered: &Order{Size: Many, Incidental: effect == Sorts}}}
 	case Decodes:
 		return a.decodedBy(e)
-	case Spells, Counts, Decides:
-		return Value{{Kind: module.StringKind + module.Kind(effect-Spells), Expr: e}}
+	case Spells:
+		return Value{{Kind: module.StringKind, Expr: e}}
+	case Counts:
+		return Value{{Kind: module.NumberKind, Expr: e}}
+	case Decides:
+		return Value{{Kind: module.BoolKind, Expr: e}}
 	default:
 		return Value{{Expr: e}}
 	}

@@ -107,9 +107,8 @@ func (a *Analysis) GivenOrders(e *module.Expr, slot *Slot) (Orders, bool) {
 	members := writer{Analysis: a, known: map[*module.Expr][]cty.Value{}}.keys(e)
 	if slot.Type.Kind == module.SetKind {
 		members = slices.Clone(members)
-		convert := slot.Type.Element.Converter()
 		for i, member := range members {
-			members[i] = convert(member)
+			members[i], _ = slot.Type.Element.Convert(member)
 		}
 	}
 	return SetOrders(members)

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"math"
 
 	"github.com/hashicorp/hcl/v2"
@@ -29,6 +30,9 @@ var functions = map[string]function.Function{
 	"setunion": stdlib.SetUnionFunc, "setsubtract": stdlib.SetSubtractFunc, "setintersection": stdlib.SetIntersectionFunc,
 	"try": tryfunc.TryFunc, "can": tryfunc.CanFunc,
 }
+
+// Functions returns the functions that Static knows.
+func Functions() map[string]function.Function { return maps.Clone(functions) }
 
 type sized struct {
 	value cty.Value
@@ -150,7 +154,10 @@ func (a *Analysis) variableValue(e *module.Expr) sized {
 	if given == nil {
 		return sized{value: cty.DynamicVal}
 	}
-	return a.remember(given, func() cty.Value { return v.Type.Converter()(a.Static(given.Expr, nil)) })
+	return a.remember(given, func() cty.Value {
+		value, _ := v.Type.Convert(a.Static(given.Expr, nil))
+		return value
+	})
 }
 
 func (a *Analysis) remember(definition *module.Attribute, compute func() cty.Value) sized {

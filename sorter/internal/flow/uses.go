@@ -279,7 +279,7 @@ func (t *tracer) callWithContainer(e *module.Expr, path Path, isFirst bool) {
 			t.note(Consumed, e, path)
 			return
 		}
-		for kept := 0; kept < inner; kept++ {
+		for kept := range inner {
 			t.follow(call, path[inner-kept-1:])
 		}
 	default:

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 )
 
 // Variable is an input variable.
@@ -52,6 +51,9 @@ type Type struct {
 	// Element is set for lists, sets and maps; Fields for objects and tuples.
 	Element *Type
 	Fields  []*Field
+
+	constraint cty.Type
+	defaults   *typeexpr.Defaults
 }
 
 // Field is an attribute of an object type, or an element of a tuple type.
@@ -87,32 +89,6 @@ func (t *Type) IsConcrete() bool {
 func (t *Type) Equals(other *Type) bool {
 	return t == other || t.Kind == other.Kind && (t.Element == nil || t.Element.Equals(other.Element)) &&
 		slices.EqualFunc(t.Fields, other.Fields, func(a, b *Field) bool { return a.Name == b.Name && a.Type.Equals(b.Type) })
-}
-
-// Convert applies the type's defaults and conversions to a value.
-func (t *Type) Convert(v cty.Value) (cty.Value, bool) {
-	if t.Kind == AnyKind || t.Expr == nil {
-		return v, true
-	}
-	constraint, defaults, diags := typeexpr.TypeConstraintWithDefaults(t.Expr.Node)
-	if diags.HasErrors() {
-		return v, t.Expr.Op != Call // the bare list and map of Terraform 0.11
-	}
-	if defaults != nil && !v.IsNull() {
-		v = defaults.Apply(v)
-	}
-	v, err := convert.Convert(v, constraint)
-	return v, err == nil
-}
-
-// Converter is Convert for many values. Those that do not fit become unknown.
-func (t *Type) Converter() func(cty.Value) cty.Value {
-	return func(v cty.Value) cty.Value {
-		if converted, ok := t.Convert(v); ok {
-			return converted
-		}
-		return cty.DynamicVal
-	}
 }
 
 // Variable returns the variable called name, or nil.

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tflint-ruleset-unordered/sorter/internal/module"
@@ -63,7 +65,7 @@ func TestLocalsThatDoubleAreCutOff(t *testing.T) {
 	}
 }
 
-func TestConversionAgreesWithTheModulePackage(t *testing.T) {
+func TestLinearConversionAgreesWithCty(t *testing.T) {
 	for constraint, values := range map[string][]string{
 		"list(string)": {`[1, "a", null]`, "[]", "null", "[[]]", "{ a = 1 }", "toset([2, 1])", "[r.x.id]"},
 		"map(any)":     {`{ a = 1, b = "x" }`, "{ a = [1], b = [1, 2] }", "{ a = 1, b = null }", "[1]"},
@@ -74,8 +76,14 @@ func TestConversionAgreesWithTheModulePackage(t *testing.T) {
 		store := source.NewStore(map[string][]byte{filepath.Join(absentDir, "main.tf"): []byte("variable \"v\" { type = " + constraint + " }")})
 		typ := module.NewWorkspace(store, nil).Module(absentDir).Variable("v").Type
 		for _, text := range values {
-			want, ok := typ.Convert(evaluate("result = " + text))
-			if got := convertTo(typ, evaluate("result = "+text)); ok && !got.RawEquals(want) || !ok && got.IsKnown() {
+			given := evaluate("result = " + text)
+			to, defaults, _ := typeexpr.TypeConstraintWithDefaults(typ.Expr.Node)
+			filled := given
+			if defaults != nil {
+				filled = defaults.Apply(given)
+			}
+			want, err := convert.Convert(filled, to)
+			if got, fits := typ.Convert(given); fits != (err == nil) || fits && !got.RawEquals(want) {
 				t.Errorf("%s as %s:\ngot  %#v\nwant %#v", text, constraint, got, want)
 			}
 		}

@@ -203,3 +203,11 @@ func objectOf(members map[string]*term, e *module.Expr) *term {
 	t.draft = func() []entry { return entries }
 	return t
 }
+
+// asList returns a tuple whose elements have one type as a list, and anything else as it is.
+func asList(v cty.Value) cty.Value {
+	if iterable(v) && v.Type().IsTupleType() && v.LengthInt() > 0 && cty.CanListVal(v.AsValueSlice()) {
+		return cty.ListVal(v.AsValueSlice())
+	}
+	return v
+}

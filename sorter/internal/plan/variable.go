@@ -33,7 +33,8 @@ func (in *instance) receive(v *module.Variable, given *term) *term {
 	if given == nil {
 		return nil
 	}
-	return in.typed(given, convertTo(v.Type, given.value), v.Type)
+	converted, _ := v.Type.Convert(given.value)
+	return in.typed(given, converted, v.Type)
 }
 
 // typed traces a converted value to what was given, and to the defaults of optional attributes.

@@ -121,7 +121,7 @@ func (d *draft) chooseLayout(w *web) *layout {
 		return &layout{form: valueForm}
 	case value.Is(module.SetKind):
 		return &layout{form: setForm}
-	case !isKeyed(value) && !(untyped && value.KeyedOrder().Has(flow.Input)):
+	case !isKeyed(value) && (!untyped || !value.KeyedOrder().Has(flow.Input)):
 		d.declineAt(slices.Concat(keys, wholes)[0], "the key is a position in sorted order, which would change with the order; derive it from the element instead")
 		return &layout{}
 	case len(wholes) > 0:

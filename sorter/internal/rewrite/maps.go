@@ -50,14 +50,10 @@ func (d *draft) listLoop(w *web, p producer, l *layout) {
 		if l.showsType {
 			r.passedKey = loop.Key
 		}
-		if l.form == valueForm {
-			// The key is about to go.
-			r.keys = slices.DeleteFunc(slices.Clone(r.keys), loop.Key.Holds)
-			r.values = slices.DeleteFunc(slices.Clone(r.values), loop.Key.Holds)
-		} else if l.form == keyForm {
-			r.keys = slices.DeleteFunc(slices.Clone(r.keys), loop.Value.Holds)
-			r.values = slices.DeleteFunc(slices.Clone(r.values), loop.Value.Holds)
-		}
+		// The clause that the layout drops has no say in how the source is read.
+		dropped := map[form]*module.Expr{valueForm: loop.Key, keyForm: loop.Value}[l.form]
+		r.keys = slices.DeleteFunc(slices.Clone(r.keys), dropped.Holds)
+		r.values = slices.DeleteFunc(slices.Clone(r.values), dropped.Holds)
 		d.listify(r, nil)
 	}
 	element := d.loopElement(e, l)

@@ -143,9 +143,8 @@ func (d *draft) elementsOf(s supply) []cty.Value {
 		if slot.Type.Element == nil {
 			continue
 		}
-		converted := slot.Type.Element.Converter()
 		for i, element := range elements {
-			elements[i] = converted(element)
+			elements[i], _ = slot.Type.Element.Convert(element)
 		}
 	}
 	return elements

@@ -36,6 +36,8 @@ type Rewriter struct {
 	Matters func(*module.Block) bool
 	// Ignored reports whether the user has asked to leave a block as it is.
 	Ignored func(*module.Block) bool
+
+	escaping map[*module.Expr]bool
 }
 
 func (r *Rewriter) isWritable(path string) bool { return r.Obstacle(path) == "" }
@@ -60,8 +62,6 @@ type ChangedInput struct {
 
 // Declined says why there is no fix, and what to do by hand.
 type Declined struct{ Reason string }
-
-func (d *Declined) Error() string { return d.Reason }
 
 // Block returns the fix for a dynamic block that loses its order.
 //

@@ -76,10 +76,10 @@ func (d *draft) orderNested(e *module.Expr) {
 		return
 	}
 	d.orderPart(e)
-	switch {
-	case e.Op == module.For:
+	if e.Op == module.For {
 		d.orderNested(e.Loop.Value)
-	case e.Op == module.Tuple:
+	}
+	if e.Op == module.Tuple {
 		for _, element := range e.Args {
 			d.orderNested(element)
 		}

@@ -17,8 +17,10 @@ type web struct {
 	// conversions are calls of tomap() that convert nothing.
 	conversions []*module.Expr
 	// cells are the definitions that the web reaches through references.
-	cells []*module.Expr
-	glue  map[*module.Expr]bool
+	cells        []*module.Expr
+	glue, isCell map[*module.Expr]bool
+	// index finds an expression among the producers.
+	index map[*module.Expr]int
 	// seesNull is set if something tells a null collection from an empty one.
 	seesNull bool
 	follows  bool
@@ -109,7 +111,7 @@ func isKeyed(v flow.Value) bool {
 }
 
 func (d *draft) gather(r *reader, follows bool) *web {
-	w := &web{readers: []*reader{r}, glue: map[*module.Expr]bool{}, follows: follows}
+	w := &web{readers: []*reader{r}, glue: map[*module.Expr]bool{}, isCell: map[*module.Expr]bool{}, index: map[*module.Expr]int{}, follows: follows}
 	d.collect(w, producer{Expr: r.feed})
 	return w
 }
@@ -126,10 +128,11 @@ func (d *draft) collect(w *web, p producer) {
 	parts, cells, ok := d.partsOf(w, &p)
 	if !ok {
 		// A producer that is reached twice is converted once, for all that surrounds it.
-		if i := slices.IndexFunc(w.producers, func(q producer) bool { return q.Expr == e }); len(w.readers) > 1 && i >= 0 {
+		if i, ok := w.index[e]; ok {
 			w.producers[i].unified = w.producers[i].unified || p.unified
+			w.producers[i].contested = w.producers[i].contested || p.contested
 		} else {
-			w.producers = append(w.producers, producer{e, p.unified, p.contested, p.caught, p.defined, p.deduped})
+			w.index[e], w.producers = len(w.producers), append(w.producers, p)
 		}
 		return
 	}
@@ -142,8 +145,8 @@ func (d *draft) collect(w *web, p producer) {
 		d.collect(w, inner)
 	}
 	for _, cell := range cells {
-		if !w.glue[cell] && !slices.Contains(w.cells[max(0, len(w.cells)-64):], cell) {
-			w.cells = append(w.cells, cell)
+		if !w.isCell[cell] {
+			w.isCell[cell], w.cells = true, append(w.cells, cell)
 		}
 		d.collect(w, producer{Expr: cell, unified: p.unified, contested: p.contested, deduped: p.deduped, defined: true})
 	}
@@ -276,13 +279,18 @@ func (d *draft) areDisjointLiterals(w *web, e *module.Expr) bool {
 // adds the other dynamic blocks that read them.
 func (d *draft) isClosed(w *web, fixed *layout) bool {
 	var outside []*module.Expr
-	for i := 0; i < len(w.cells); i++ {
-		for _, use := range d.Uses(w.cells[i], nil) {
-			known := slices.ContainsFunc(w.readers, func(r *reader) bool { return r.feed == use.Expr })
+	feeds := map[*module.Expr]bool{w.readers[0].feed: true}
+	takesReaders := fixed == nil && w.readers[0].block != nil
+	for checked := 0; checked < len(w.cells); {
+		cell := w.cells[checked]
+		if checked++; d.escapes(cell) && fixed == nil {
+			return false
+		}
+		for _, use := range d.Uses(cell, nil) {
 			switch {
-			case use.Role == flow.Walked, known && len(use.Path) == 0:
-			case use.Role == flow.Feeds && fixed == nil && w.readers[0].block != nil && !d.Ignored(use.Expr.Attribute.Block):
-				w.readers = append(w.readers, blockReader(use.Expr.Attribute.Block))
+			case use.Role == flow.Walked, feeds[use.Expr] && len(use.Path) == 0:
+			case use.Role == flow.Feeds && takesReaders && !d.Ignored(use.Expr.Attribute.Block):
+				feeds[use.Expr], w.readers = true, append(w.readers, blockReader(use.Expr.Attribute.Block))
 				d.collect(w, producer{Expr: use.Expr})
 			case use.Role == flow.Passed && fixed != nil && d.feedsChangedInputs(use):
 			case len(use.Path) > 0 || use.Expr.Parent == nil:
@@ -298,6 +306,22 @@ func (d *draft) isClosed(w *web, fixed *layout) bool {
 		return false
 	}
 	return len(w.cells) == 0 || !d.readsCellsTwice(w)
+}
+
+// escapes reports whether a cell has a use that no web could take in. The answer is remembered,
+// since each of the cell's readers asks.
+func (r *Rewriter) escapes(cell *module.Expr) bool {
+	escapes, ok := r.escaping[cell]
+	if !ok {
+		escapes = slices.ContainsFunc(r.Uses(cell, nil), func(use flow.Use) bool {
+			return use.Role != flow.Walked && use.Role != flow.Feeds && (len(use.Path) > 0 || use.Expr.Parent == nil)
+		})
+		if r.escaping == nil {
+			r.escaping = map[*module.Expr]bool{}
+		}
+		r.escaping[cell] = escapes
+	}
+	return escapes
 }
 
 // readsCellsTwice reports whether a producer hands on a cell that is about to change under it.

@@ -1,40 +1,38 @@
-package plan
+package module
 
 import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
-
-	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
-// convertTo is Type.Convert in linear time. It returns an unknown if the value does not fit.
-func convertTo(t *module.Type, v cty.Value) cty.Value {
-	if t.Kind == module.AnyKind {
-		return v
+// Convert applies the type's defaults and conversions to a value. One that does not fit is unknown.
+func (t *Type) Convert(v cty.Value) (converted cty.Value, fits bool) {
+	if t.Kind == AnyKind || t.Expr == nil {
+		return v, true
 	}
-	constraint, defaults, diags := typeexpr.TypeConstraintWithDefaults(t.Expr.Node)
-	if diags.HasErrors() {
-		return v // the bare list and map of Terraform 0.11
+	if t.constraint == cty.NilType {
+		t.constraint, t.defaults, _ = typeexpr.TypeConstraintWithDefaults(t.Expr.Node)
 	}
-	if defaults != nil && !v.IsNull() {
-		v = defaults.Apply(v)
+	if t.defaults != nil && !v.IsNull() {
+		v = t.defaults.Apply(v)
 	}
-	v, err := conform(v, constraint)
+	v, err := conform(v, t.constraint)
 	if err != nil {
-		return cty.DynamicVal
+		return cty.DynamicVal, false
 	}
-	return v
+	return v, true
 }
 
 // conform converts element by element. To unify them, cty compares every pair of their types, which
 // is needless if those are all the same.
 func conform(v cty.Value, to cty.Type) (cty.Value, error) {
-	if !iterable(v) || v.LengthInt() == 0 || v.Type().IsSetType() {
+	if !v.IsKnown() || v.IsNull() || !v.CanIterateElements() || v.LengthInt() == 0 || v.Type().IsSetType() {
 		return convert.Convert(v, to)
 	}
+	keyed := v.Type().IsMapType() || v.Type().IsObjectType()
 	switch {
-	case keyed(v) && to.IsObjectType():
+	case keyed && to.IsObjectType():
 		fields := map[string]cty.Value{}
 		given := v.AsValueMap()
 		for name, fieldType := range to.AttributeTypes() {
@@ -50,7 +48,7 @@ func conform(v cty.Value, to cty.Type) (cty.Value, error) {
 			}
 		}
 		return cty.ObjectVal(fields), nil
-	case keyed(v) && to.IsMapType():
+	case keyed && to.IsMapType():
 		members := v.AsValueMap()
 		for name, member := range members {
 			var err error
@@ -61,7 +59,7 @@ func conform(v cty.Value, to cty.Type) (cty.Value, error) {
 		if cty.CanMapVal(members) {
 			return cty.MapVal(members), nil
 		}
-	case !keyed(v) && to.IsListType():
+	case !keyed && to.IsListType():
 		items := v.AsValueSlice()
 		for i, item := range items {
 			var err error
@@ -74,12 +72,4 @@ func conform(v cty.Value, to cty.Type) (cty.Value, error) {
 		}
 	}
 	return convert.Convert(v, to)
-}
-
-// asList returns a tuple whose elements have one type as a list, and anything else as it is.
-func asList(v cty.Value) cty.Value {
-	if iterable(v) && v.Type().IsTupleType() && v.LengthInt() > 0 && cty.CanListVal(v.AsValueSlice()) {
-		return cty.ListVal(v.AsValueSlice())
-	}
-	return v
 }
