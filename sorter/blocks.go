@@ -1,7 +1,6 @@
 package sorter
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ type target struct {
 }
 
 func (c *checker) target(b *module.Block) *target {
-	if c.blocks[b] == nil {
+	if dynamics := b.Module.Dynamics(); len(dynamics) > 0 && c.blocks[dynamics[0]] == nil {
 		for i, block := range b.Module.Dynamics() {
 			c.blocks[block] = &target{block: block, id: fmt.Sprint(b.Module.Dir, "#", i)}
 		}
@@ -45,8 +44,10 @@ func (c *checker) target(b *module.Block) *target {
 			c.examine(c.blocks[block])
 		}
 	}
-	// A dynamic block of a provisioner, a test or the like.
-	return cmp.Or(c.blocks[b], &target{block: b, isIgnored: true})
+	if c.blocks[b] == nil {
+		c.blocks[b] = &target{block: b, isIgnored: true} // in a test, a check or the like
+	}
+	return c.blocks[b]
 }
 
 func (c *checker) examine(t *target) {

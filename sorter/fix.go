@@ -37,7 +37,7 @@ func fix(ctx context.Context, opts Options, wanted func(Finding) bool) (*Result,
 	}
 	for {
 		vetoed := len(c.vetoes)
-		f := &fixing{checker: c, edited: map[string]*source.File{}, unwrapped: map[string]bool{}, owes: map[string][]string{}, turns: map[string]int{}}
+		f := &fixing{checker: c, edited: map[string]*source.File{}, unwrapped: map[string]bool{}, owes: map[string][][]string{}, noted: map[[2]string]bool{}, turns: map[string]int{}}
 		result, err := f.converge(ctx, wanted)
 		if err != nil || len(c.vetoes) == vetoed {
 			return result, err
@@ -53,7 +53,8 @@ type fixing struct {
 	unwrapped map[string]bool
 	// owes holds, by the id of a block whose input was retyped, the ids of the findings that did so.
 	// They stand only if the block is then fixed too.
-	owes       map[string][]string
+	owes       map[string][][]string
+	noted      map[[2]string]bool
 	turns      map[string]int
 	interfaces []InterfaceChange
 }
@@ -118,7 +119,7 @@ func modulesOf(findings []Finding, files []*source.File, among []string) []strin
 
 // round applies as many of the pending fixes as hold together, and returns the files that changed.
 func (f *fixing) round(pending []Finding, problems []Problem) []*source.File {
-	retypes := func(finding Finding) bool { return f.opts.Inputs == ListInputs && finding.fix.Retypes }
+	retypes := func(finding Finding) bool { return finding.fix.Retypes }
 	if slices.ContainsFunc(pending, retypes) {
 		// Other fixes would copy references to the inputs that are changing their type.
 		pending = slices.DeleteFunc(slices.Clone(pending), func(finding Finding) bool { return !retypes(finding) })
@@ -144,11 +145,17 @@ func (f *fixing) round(pending []Finding, problems []Problem) []*source.File {
 	if err != nil || !f.linksAgree(files, taken) {
 		return nil
 	}
+	owners := map[*rewrite.Fix][]string{}
 	for _, finding := range taken {
-		f.noteInterfaces(finding.fix)
-		for _, moved := range finding.fix.Moves {
-			if id := f.target(moved).id; retypes(finding) && f.turns[finding.id] > 0 && !slices.Contains(f.owes[id], finding.id) {
-				f.owes[id] = append(f.owes[id], finding.id)
+		if owners[finding.fix] == nil {
+			f.noteInterfaces(finding.fix)
+		}
+		owners[finding.fix] = append(owners[finding.fix], finding.id)
+	}
+	for fix, ids := range owners {
+		for _, moved := range fix.Moves {
+			if id := f.target(moved).id; fix.Retypes {
+				f.owes[id] = append(f.owes[id], ids)
 			}
 		}
 	}
@@ -183,7 +190,7 @@ func (f *fixing) vetoUnparsable(taken []Finding) {
 func (f *fixing) settleDebts(remaining []Finding) {
 	for _, finding := range remaining {
 		if finding.Rule == ruleLostOrder || finding.Rule == ruleNumericKeys {
-			for _, debtor := range f.owes[finding.id] {
+			for _, debtor := range slices.Concat(f.owes[finding.id]...) {
 				f.vetoes[debtor] = finding.Reason
 				if finding.Reason == "" {
 					f.vetoes[debtor] = "a block that reads the input could not be fixed along with it"
@@ -199,9 +206,11 @@ func (f *fixing) noteInterfaces(fix *rewrite.Fix) {
 		if fix.Retypes {
 			change.Mode = ListInputs
 		}
-		if slices.ContainsFunc(f.interfaces, func(old InterfaceChange) bool { return old.Module == change.Module && old.Input == change.Input }) {
+		key := [2]string{change.Module, change.Input}
+		if f.noted[key] {
 			continue
 		}
+		f.noted[key] = true
 		for _, argument := range input.Arguments {
 			change.Callers = append(change.Callers, locateAttribute(argument))
 		}

@@ -11,12 +11,14 @@ import (
 // layOut formats the edited text of a unit. A unit that `terraform fmt` would change is
 // not formatted: only new lines are indented, in the unit's own style.
 func layOut(old, edited string) string {
-	if format(old) == old {
+	formatted := format(old)
+	if formatted == old {
 		return format(edited)
 	}
-	step, regular := indentStyle(old)
+	before := pairLines(old, formatted)
+	step, regular := indentStyle(before)
 	misplaced := map[string]bool{}
-	for _, l := range splitLines(old) {
+	for _, l := range before {
 		misplaced[l.raw] = misplaced[l.raw] || l.level > 0 && l.indent() == ""
 	}
 	var out strings.Builder
@@ -64,8 +66,10 @@ func (l line) content() string { return strings.TrimSpace(l.raw) }
 
 func (l line) indent() string { return l.raw[:len(l.raw)-len(strings.TrimLeft(l.raw, " \t"))] }
 
-func splitLines(text string) []line {
-	raw, formatted := strings.SplitAfter(text, "\n"), strings.SplitAfter(format(text), "\n")
+func splitLines(text string) []line { return pairLines(text, format(text)) }
+
+func pairLines(text, formattedText string) []line {
+	raw, formatted := strings.SplitAfter(text, "\n"), strings.SplitAfter(formattedText, "\n")
 	lines := make([]line, len(raw))
 	start := 0
 	for i := range raw {
@@ -95,11 +99,11 @@ func splitLines(text string) []line {
 	return lines
 }
 
-// indentStyle returns what text indents a level with, and whether every line keeps to it.
-func indentStyle(text string) (step string, regular bool) {
+// indentStyle returns what lines indent a level with, and whether every one keeps to it.
+func indentStyle(lines []line) (step string, regular bool) {
 	step, regular = "  ", true
 	found := false
-	for _, l := range splitLines(text) {
+	for _, l := range lines {
 		if l.verbatim || l.content() == "" {
 			continue
 		}

@@ -18,6 +18,7 @@ type Analysis struct {
 	taints    map[*Shape]Taint
 	statics   map[*module.Attribute]sized
 	demands   map[*module.Module][]Demand
+	readers   map[*module.Module]map[*Slot][]*module.Block
 	dependent map[*module.Expr]bool
 
 	// computed is known after apply, external comes from a data source, and decoded is data from a
@@ -31,8 +32,8 @@ func New() *Analysis {
 	return &Analysis{
 		values: map[*module.Expr]Value{}, slots: map[*module.Variable]*Slot{}, instances: map[*module.Block]Value{},
 		taints: map[*Shape]Taint{}, statics: map[*module.Attribute]sized{}, demands: map[*module.Module][]Demand{},
-		dependent: map[*module.Expr]bool{},
-		computed:  &Shape{taint: Unknown}, external: &Shape{}, decoded: &Shape{ordered: &Order{Size: Many}},
+		dependent: map[*module.Expr]bool{}, readers: map[*module.Module]map[*Slot][]*module.Block{},
+		computed: &Shape{taint: Unknown}, external: &Shape{}, decoded: &Shape{ordered: &Order{Size: Many}},
 		text: &Shape{Kind: module.StringKind}, number: &Shape{Kind: module.NumberKind},
 	}
 }

@@ -86,3 +86,19 @@ func (a *Analysis) orderListsIn(argument *module.Attribute, slot *Slot) []Cell {
 	}
 	return nil
 }
+
+// Readers returns the dynamic blocks of a slot's own module that lose their order by it.
+func (a *Analysis) Readers(slot *Slot) []*module.Block {
+	m := slot.Variable.Block.Module
+	if a.readers[m] == nil {
+		a.readers[m] = map[*Slot][]*module.Block{}
+		for _, block := range m.Dynamics() {
+			for _, loss := range a.FeedOrder(block).Lost() {
+				if loss.Cause == Input {
+					a.readers[m][loss.Slot] = append(a.readers[m][loss.Slot], block)
+				}
+			}
+		}
+	}
+	return a.readers[m][slot]
+}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -38,12 +39,24 @@ func SetOrders(members []cty.Value) (Orders, bool) {
 	orders := Orders{Converted: list}
 	seen := map[string]bool{}
 	for _, member := range list {
-		if identity := member.GoString(); !seen[identity] {
+		if identity := Identity(member); !seen[identity] {
 			seen[identity], orders.Written = true, append(orders.Written, member)
 		}
 	}
-	orders.Planned = cty.SetVal(orders.Written).AsValueSlice()
+	if list[0].Type() == cty.String && !slices.ContainsFunc(list, cty.Value.IsNull) {
+		orders.Planned = slices.SortedFunc(slices.Values(orders.Written), func(a, b cty.Value) int { return cmp.Compare(a.AsString(), b.AsString()) })
+	} else {
+		orders.Planned = cty.SetVal(orders.Written).AsValueSlice()
+	}
 	return orders, true
+}
+
+// Identity returns a text that tells apart known values of one type.
+func Identity(v cty.Value) string {
+	if v.Type() == cty.String && !v.IsNull() {
+		return "=" + v.AsString()
+	}
+	return v.GoString()
 }
 
 // asList converts members to one type. Unifying is quadratic, so it is kept for those that differ.

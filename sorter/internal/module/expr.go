@@ -10,7 +10,7 @@ import (
 )
 
 // Op is the form of an expression.
-type Op int
+type Op uint8
 
 // The forms. Each says what its Args are.
 const (
@@ -29,7 +29,7 @@ const (
 )
 
 // RefKind says what a Reference names.
-type RefKind int
+type RefKind uint8
 
 // The kinds of reference.
 const (
@@ -52,7 +52,10 @@ const (
 // Expr is an expression with its place and its references resolved. Parentheses and "${...}"
 // wrappers have no Expr of their own.
 type Expr struct {
-	Op     Op
+	Op  Op
+	Ref RefKind
+	// Spread is set on a Call whose last argument has an ellipsis.
+	Spread bool
 	Args   []*Expr
 	Parent *Expr
 	// Attribute holds the outermost expression.
@@ -63,11 +66,8 @@ type Expr struct {
 	Start, End, OuterStart, OuterEnd int
 
 	// Name is that of the function or of the thing referred to.
-	Name string
-	// Spread is set on a Call whose last argument has an ellipsis.
-	Spread bool
+	Name   string
 	Loop   *Loop
-	Ref    RefKind
 	Block  *Block
 	Binder *Expr
 }

@@ -86,7 +86,17 @@ func (r resolver) newExpr(op Op, node hclsyntax.Expression, start, end int) *Exp
 }
 
 func (r resolver) literal(v cty.Value, at hcl.Range) *Expr {
-	return r.newExpr(Literal, &hclsyntax.LiteralValueExpr{Val: v, SrcRange: at}, at.Start.Byte, at.End.Byte)
+	// Most are the names of attributes, which repeat.
+	nodes := r.attribute.Module.Workspace.strings
+	text, isShared := KeyText(v)
+	node := nodes[text]
+	if isShared = isShared && v.Type() == cty.String; node == nil || !isShared {
+		node = &hclsyntax.LiteralValueExpr{Val: v}
+	}
+	if isShared {
+		nodes[text] = node
+	}
+	return r.newExpr(Literal, node, at.Start.Byte, at.End.Byte)
 }
 
 func (r resolver) unwrap(node hclsyntax.Expression, outer hcl.Range, in *scope) *Expr {
@@ -138,6 +148,7 @@ func (r resolver) accesses(e *Expr, steps hcl.Traversal) *Expr {
 		at := step.SourceRange()
 		node := &hclsyntax.RelativeTraversalExpr{Source: e.Node, Traversal: steps[i : i+1], SrcRange: at}
 		access := r.newExpr(Access, node, e.OuterStart, at.End.Byte)
+		access.Args = make([]*Expr, 0, 2)
 		access.adopt(e)
 		access.adopt(r.literal(stepKey(step), at))
 		e = access
@@ -168,7 +179,9 @@ func (r resolver) traversal(node *hclsyntax.ScopeTraversalExpr, in *scope) *Expr
 	length := min(r.bind(e, append(names, "", ""), in), len(node.Traversal))
 	e.End = node.Traversal[length-1].SourceRange().End.Byte
 	e.OuterEnd = e.End
-	e.Node = &hclsyntax.ScopeTraversalExpr{Traversal: node.Traversal[:length], SrcRange: node.SrcRange}
+	if e.Node = node; length < len(node.Traversal) {
+		e.Node = &hclsyntax.ScopeTraversalExpr{Traversal: node.Traversal[:length], SrcRange: node.SrcRange}
+	}
 	return r.accesses(e, node.Traversal[length:])
 }
 

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
 
@@ -17,6 +19,7 @@ type Workspace struct {
 	installed map[[2]string]string
 	callers   map[*Module]*Callers
 	index     *callIndex
+	strings   map[string]*hclsyntax.LiteralValueExpr
 }
 
 // NewWorkspace returns a workspace in which callers are looked for under the search roots.
@@ -28,7 +31,7 @@ func NewWorkspace(store *source.Store, searchRoots []string) *Workspace {
 func (w *Workspace) With(files []*source.File) *Workspace {
 	next := &Workspace{
 		Store: w.Store.With(files), index: w.index, installed: w.installed,
-		modules: map[string]*Module{}, callers: map[*Module]*Callers{},
+		modules: map[string]*Module{}, callers: map[*Module]*Callers{}, strings: map[string]*hclsyntax.LiteralValueExpr{},
 	}
 	if next.installed == nil {
 		next.installed = map[[2]string]string{}

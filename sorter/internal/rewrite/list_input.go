@@ -76,8 +76,8 @@ func (t *retyping) explore(slot *flow.Slot) {
 
 // checkReaders notes the blocks that will move, whose own fixes follow this one.
 func (t *retyping) checkReaders(slot *flow.Slot) {
-	for _, block := range slot.Variable.Block.Module.Dynamics() {
-		if !t.Matters(block) && !t.Ignored(block) || !slices.Contains(t.FeedOrder(block).Lost(), flow.Loss{Cause: flow.Input, Slot: slot}) {
+	for _, block := range t.Readers(slot) {
+		if !t.Matters(block) && !t.Ignored(block) {
 			continue
 		}
 		if t.Ignored(block) {

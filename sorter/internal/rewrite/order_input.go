@@ -208,10 +208,19 @@ func (d *draft) supplyOrderLists() {
 	}
 }
 
-func (d *draft) isListed(slot *flow.Slot) bool {
-	return slices.ContainsFunc(d.Demands(slot.Variable.Block.Module, func(b *module.Block) bool { return d.Matters(b) }), func(demand flow.Demand) bool {
-		return demand.Listed && demand.Slot == slot
-	})
+// isListed reports whether a slot has an order list that some block follows.
+func (r *Rewriter) isListed(slot *flow.Slot) bool {
+	m := slot.Variable.Block.Module
+	if r.listed == nil {
+		r.listed = map[*module.Module]map[*flow.Slot]bool{}
+	}
+	if r.listed[m] == nil {
+		r.listed[m] = map[*flow.Slot]bool{}
+		for _, demand := range r.Demands(m, r.Matters) {
+			r.listed[m][demand.Slot] = r.listed[m][demand.Slot] || demand.Listed
+		}
+	}
+	return r.listed[m][slot]
 }
 
 func (d *draft) declareOrderList(slot *flow.Slot) {

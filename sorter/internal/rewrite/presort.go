@@ -26,9 +26,9 @@ func (d *draft) presortSet(set, list *module.Expr) {
 		}
 		ranks := map[string]int{}
 		for rank, member := range orders.Planned {
-			ranks[member.GoString()] = rank
+			ranks[flow.Identity(member)] = rank
 		}
-		return sortedBy(len(elements), func(i int) int { return ranks[orders.Converted[i].GoString()] })
+		return sortedBy(len(elements), func(i int) int { return ranks[flow.Identity(orders.Converted[i])] })
 	})
 }
 

@@ -38,6 +38,7 @@ type Rewriter struct {
 	Ignored func(*module.Block) bool
 
 	escaping map[*module.Expr]bool
+	listed   map[*module.Module]map[*flow.Slot]bool
 }
 
 func (r *Rewriter) isWritable(path string) bool { return r.Obstacle(path) == "" }

@@ -24,6 +24,7 @@ type disk struct {
 	folders cache[Folder]
 	ignores cache[ignoreRules]
 	real    cache[string]
+	ignored cache[bool]
 }
 
 type readResult struct {
@@ -110,7 +111,7 @@ type Folder struct {
 	IsInitialised bool
 	Err           error
 
-	isRepository bool
+	isRepository, hasGitignore bool
 }
 
 // List returns the contents of a folder.
@@ -134,6 +135,7 @@ func readFolder(dir string) Folder {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		folder.isRepository = folder.isRepository || entry.Name() == ".git"
+		folder.hasGitignore = folder.hasGitignore || entry.Name() == ".gitignore"
 		if folder.add(path, entry.IsDir()) && entry.Type()&fs.ModeSymlink != 0 {
 			folder.Links = append(folder.Links, path)
 		}
@@ -161,7 +163,7 @@ func (f *Folder) add(path string, isDir bool) bool {
 	return true
 }
 
-type cache[V readResult | Folder | ignoreRules | string] struct {
+type cache[V readResult | Folder | ignoreRules | string | bool] struct {
 	mu      sync.Mutex
 	entries map[string]func() V
 }

@@ -47,27 +47,28 @@ type ignoreRules struct {
 
 // matchesIgnore lets a folder that the user named be checked although git ignores it.
 func (s *Store) matchesIgnore(root, path string, isDir bool) bool {
-	patterns := s.ignoreRules(filepath.Dir(path)).patterns
-	if len(patterns) == 0 {
-		return false
-	}
-	matcher := gitignore.NewMatcher(patterns)
-	if !matcher.Match(segments(path), isDir) {
-		return false
-	}
-	return !gitignore.NewMatcher(s.ignoreRules(filepath.Dir(root)).patterns).Match(segments(root), true) ||
-		s.List(root).isRepository
+	return s.isIgnored(path, isDir) && (!s.isIgnored(root, true) || s.List(root).isRepository)
+}
+
+func (s *Store) isIgnored(path string, isDir bool) bool {
+	return s.disk.ignored.get(path, func() bool {
+		patterns := s.ignoreRules(filepath.Dir(path)).patterns
+		return len(patterns) > 0 && gitignore.NewMatcher(patterns).Match(segments(path), isDir)
+	})
 }
 
 func (s *Store) ignoreRules(dir string) ignoreRules {
 	return s.disk.ignores.get(dir, func() ignoreRules {
 		var rules ignoreRules
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		folder := s.List(dir)
+		if folder.isRepository {
 			rules = ignoreRules{repository: dir, patterns: readPatterns(dir, ".git/info/exclude")}
 		} else if parent := filepath.Dir(dir); parent != dir {
 			rules = s.ignoreRules(parent)
 		}
-		rules.patterns = append(slices.Clip(rules.patterns), readPatterns(dir, ".gitignore")...)
+		if folder.hasGitignore {
+			rules.patterns = append(slices.Clip(rules.patterns), readPatterns(dir, ".gitignore")...)
+		}
 		return rules
 	})
 }
