@@ -81,7 +81,7 @@ func (c *checker) judge(fix *rewrite.Fix) verdict {
 	}
 	_, isServed := c.opts.Buffers[files[0].Path]
 	v.isSingleFile = len(files) == 1 && isServed
-	v.isUnsafe = slices.ContainsFunc(fix.Moves, func(b *module.Block) bool { return c.target(b).isListed && c.unsafeFlag(c.target(b)) != "" })
+	v.isUnsafe = slices.ContainsFunc(slices.Concat(fix.Moves, fix.Precedes), func(b *module.Block) bool { return c.target(b).isListed && c.unsafeFlag(c.target(b)) != "" })
 	c.verdicts[fix] = v
 	return v
 }

@@ -1,11 +1,13 @@
 package sorter
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
+	"tflint-ruleset-unordered/sorter/internal/rewrite"
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
 
@@ -100,6 +102,9 @@ func (c *checker) argumentFinding(argument *module.Attribute, demand flow.Demand
 		c.advise(&f, fix, declined, argument.Module)
 	default:
 		fix, declined := c.fixOf(t)
+		if declined != nil && t.block.Module != argument.Module {
+			declined = &rewrite.Declined{Reason: "in the module " + path.Dir(argument.Module.PathTo(t.block.File)) + ", " + declined.Reason}
+		}
 		c.advise(&f, fix, declined, argument.Module)
 	}
 	return f, true

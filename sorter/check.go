@@ -23,6 +23,13 @@ func Check(ctx context.Context, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.Inputs == ListInputs {
+		// Whether a retyping holds shows only once the blocks are fixed too.
+		if _, err := c.fix(ctx, func(Finding) bool { return true }); err != nil {
+			return nil, err
+		}
+		c = c.with(nil)
+	}
 	return c.check(ctx, c.modules)
 }
 
@@ -33,6 +40,8 @@ type checker struct {
 	workspace *module.Workspace
 	// vetoes holds, by the id of a finding, why its fix failed when tried.
 	vetoes map[string]string
+	// changed holds the inputs whose interface the fixes so far have changed.
+	changed map[[2]string]bool
 
 	flow        *flow.Analysis
 	rewriter    *rewrite.Rewriter
@@ -59,7 +68,7 @@ func start(opts Options) (*checker, error) {
 
 // with returns a checker for the state in which files replace those of the same path.
 func (c *checker) with(files []*source.File) *checker {
-	next := &checker{scope: c.scope, opts: c.opts, workspace: c.workspace.With(files), vetoes: c.vetoes}
+	next := &checker{scope: c.scope, opts: c.opts, workspace: c.workspace.With(files), vetoes: c.vetoes, changed: c.changed}
 	next.opts.Progress = nil
 	next.reset()
 	return next
@@ -75,6 +84,7 @@ func (c *checker) reset() {
 		KeepOrder: c.opts.KeepOrder,
 		Obstacle:  c.obstacle,
 		Matters:   c.matters,
+		IsNewList: func(s *flow.Slot) bool { return c.changed[inputKey(s)] },
 		Ignored:   func(b *module.Block) bool { return c.target(b).isIgnored },
 	}
 }

@@ -1,12 +1,14 @@
 package sorter
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"tflint-ruleset-unordered/sorter/internal/edit"
+	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/rewrite"
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
@@ -25,19 +27,27 @@ func FixFinding(ctx context.Context, opts Options, wanted Finding) (*Result, err
 	return fix(ctx, opts, wanted.isSame)
 }
 
+func (f Finding) key() [2]string { return [2]string{f.id, f.Rule} }
+
 func (f Finding) isSame(other Finding) bool {
 	return f.Rule == other.Rule && f.Location.File == other.Location.File && f.Location.Start.Line == other.Location.Start.Line
 }
 
-// fix starts over whenever a fix turns out not to hold, with that one vetoed.
 func fix(ctx context.Context, opts Options, wanted func(Finding) bool) (*Result, error) {
 	c, err := start(opts)
 	if err != nil {
 		return nil, err
 	}
+	return c.fix(ctx, wanted)
+}
+
+// fix starts over whenever a fix turns out not to hold, with that one vetoed.
+func (c *checker) fix(ctx context.Context, wanted func(Finding) bool) (*Result, error) {
+	defer func(first *checker) { first.changed = nil }(c)
 	for {
 		vetoed := len(c.vetoes)
-		f := &fixing{checker: c, edited: map[string]*source.File{}, unwrapped: map[string]bool{}, owes: map[string][][]string{}, noted: map[[2]string]bool{}, turns: map[string]int{}}
+		c.changed = map[[2]string]bool{}
+		f := &fixing{checker: c, edited: map[string]*source.File{}, unwrapped: map[string]bool{}, owes: map[string][][]string{}, turns: map[[2]string]int{}}
 		result, err := f.converge(ctx, wanted)
 		if err != nil || len(c.vetoes) == vetoed {
 			return result, err
@@ -53,9 +63,9 @@ type fixing struct {
 	unwrapped map[string]bool
 	// owes holds, by the id of a block whose input was retyped, the ids of the findings that did so.
 	// They stand only if the block is then fixed too.
-	owes       map[string][][]string
-	noted      map[[2]string]bool
-	turns      map[string]int
+	owes map[string][][]string
+	// turns counts the fixes of each finding, by id and rule.
+	turns      map[[2]string]int
 	interfaces []InterfaceChange
 }
 
@@ -79,10 +89,10 @@ func (f *fixing) converge(ctx context.Context, wanted func(Finding) bool) (*Resu
 		modules := f.modules
 		if files := f.round(pending, first.Problems); len(files) > 0 {
 			f.checker, modules = f.with(files), modulesOf(pending, files, f.modules)
-		} else if isWhole && len(f.unwrapped) == 0 {
+		} else if wrapped := f.wrap(original); len(wrapped) > 0 {
+			f.checker = f.with(wrapped)
+		} else if isWhole {
 			break
-		} else {
-			f.checker = f.with(f.wrap(original))
 		}
 		// Other modules seldom gain a finding, so they are checked again only at the end.
 		isWhole = len(modules) == len(f.modules)
@@ -99,8 +109,9 @@ func (f *fixing) converge(ctx context.Context, wanted func(Finding) bool) (*Resu
 func (f *fixing) wrap(original *checker) (files []*source.File) {
 	for path := range f.unwrapped {
 		before, _ := original.workspace.Store.Read(path)
-		f.edited[path] = edit.Finish(before, f.edited[path])
-		files = append(files, f.edited[path])
+		if wrapped := edit.Finish(before, f.edited[path]); wrapped != f.edited[path] {
+			f.edited[path], files = wrapped, append(files, wrapped)
+		}
 	}
 	clear(f.unwrapped)
 	return files
@@ -131,10 +142,10 @@ func (f *fixing) round(pending []Finding, problems []Problem) []*source.File {
 		case f.vetoes[finding.id] != "":
 		case touchesProblem(finding.fix, problems):
 			f.vetoes[finding.id] = "the fix would change a module in which a file does not parse; mend that first"
-		case f.turns[finding.id] >= maxFixes:
+		case f.turns[finding.key()] >= maxFixes:
 			f.vetoes[finding.id] = "the rewrite does not settle; iterate a list by hand"
 		case batch.Add(finding.fix):
-			f.turns[finding.id]++
+			f.turns[finding.key()]++
 			taken = append(taken, finding)
 		}
 	}
@@ -186,16 +197,19 @@ func (f *fixing) vetoUnparsable(taken []Finding) {
 	}
 }
 
-// settleDebts vetoes each retyping that has left a block worse off than it was.
+// settleDebts vetoes each fix that has not removed its finding, and each retyping that has left a
+// block worse off than it was.
 func (f *fixing) settleDebts(remaining []Finding) {
 	for _, finding := range remaining {
+		var debtors []string
 		if finding.Rule == ruleLostOrder || finding.Rule == ruleNumericKeys {
-			for _, debtor := range slices.Concat(f.owes[finding.id]...) {
-				f.vetoes[debtor] = finding.Reason
-				if finding.Reason == "" {
-					f.vetoes[debtor] = "a block that reads the input could not be fixed along with it"
-				}
-			}
+			debtors = slices.Concat(f.owes[finding.id]...)
+		}
+		if f.turns[finding.key()] > 0 {
+			debtors = append(debtors, finding.id)
+		}
+		for _, debtor := range debtors {
+			f.vetoes[debtor] = cmp.Or(finding.Reason, "a block that reads the same input could not be fixed along with it")
 		}
 	}
 }
@@ -206,11 +220,11 @@ func (f *fixing) noteInterfaces(fix *rewrite.Fix) {
 		if fix.Retypes {
 			change.Mode = ListInputs
 		}
-		key := [2]string{change.Module, change.Input}
-		if f.noted[key] {
+		key := inputKey(input.Slot)
+		if f.changed[key] {
 			continue
 		}
-		f.noted[key] = true
+		f.changed[key] = true
 		for _, argument := range input.Arguments {
 			change.Callers = append(change.Callers, locateAttribute(argument))
 		}
@@ -218,12 +232,16 @@ func (f *fixing) noteInterfaces(fix *rewrite.Fix) {
 	}
 }
 
+func inputKey(slot *flow.Slot) [2]string {
+	return [2]string{slot.Variable.Block.Module.Dir, slot.String()}
+}
+
 func resolved(before, after []Finding) []Finding {
 	remains := map[[2]string]bool{}
 	for _, finding := range after {
-		remains[[2]string{finding.id, finding.Rule}] = true
+		remains[finding.key()] = true
 	}
-	return slices.DeleteFunc(slices.Clone(before), func(finding Finding) bool { return remains[[2]string{finding.id, finding.Rule}] })
+	return slices.DeleteFunc(slices.Clone(before), func(finding Finding) bool { return remains[finding.key()] })
 }
 
 // changes compares edited files with this state. A file with several names is changed once.

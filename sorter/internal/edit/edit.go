@@ -40,6 +40,9 @@ func Finish(original, staged *source.File) *source.File {
 			edits = append(edits, Edit{staged, unit.Start, unit.End, layOut(old, wrapped)})
 		}
 	}
+	if len(edits) == 0 {
+		return staged
+	}
 	finished := source.NewFile(staged.Path, []byte(Splice(string(staged.Bytes), 0, edits)))
 	if _, err := finished.Items(); err != nil {
 		return staged

@@ -71,3 +71,14 @@ func headOf(file *source.File, start int) int {
 	}
 	return start
 }
+
+// Remove returns the edit that takes an element and its comma out of a tuple, with its line if it
+// has one to itself.
+func Remove(file *source.File, element Span) Edit {
+	m := locate(file, element, file.LineStart(element.Start))
+	if m.startsLine && m.endsLine {
+		end := lineEnd(file, m.after.End)
+		return Edit{file, file.LineStart(element.Start), min(end+len(file.Newline()), len(file.Bytes)), ""}
+	}
+	return Edit{file, element.Start, skipBlanks(file, m.after.Start), ""}
+}

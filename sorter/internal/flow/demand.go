@@ -57,21 +57,25 @@ func (a *Analysis) passedUp(call *module.Block, below Demand) (demands []Demand)
 		slots = append(slots, loss.Slot)
 	}
 	for _, shape := range given {
-		slots = append(slots, shape.Slot) // a list, which the callee's type makes a set
+		// A list becomes a set by the callee's type, unless it is passed as its own order list.
+		isList := shape.Slot != nil && shape.Slot.Settled() == module.ListKind && below.Slot.Type.Kind == module.SetKind
+		if isList && (!below.Listed || !a.passes(argument, below.Slot, shape.Slot)) {
+			slots = append(slots, shape.Slot)
+		}
 	}
 	for _, slot := range Unique(slots) {
 		if slot != nil && slot.Variable.Block.Module == call.Module {
-			demands = append(demands, Demand{slot, below.Block, below.Listed && a.passesOrder(argument, below.Slot, slot)})
+			demands = append(demands, Demand{slot, below.Block, below.Listed && a.passes(argument, below.Slot, slot.OrderList())})
 		}
 	}
 	return demands
 }
 
-// passesOrder reports whether a call hands own's order list on to that of below.
-func (a *Analysis) passesOrder(argument *module.Attribute, below, own *Slot) bool {
+// passes reports whether a call hands own, which may be nil, on to the order list of below.
+func (a *Analysis) passes(argument *module.Attribute, below, own *Slot) bool {
 	return slices.ContainsFunc(a.orderListsIn(argument, below), func(cell Cell) bool {
-		return cell.Slot() != nil && cell.Slot() == own.OrderList() ||
-			cell.Expr != nil && a.reads([]*module.Expr{cell.Expr}, own.OrderList())
+		return cell.Slot() != nil && cell.Slot() == own ||
+			cell.Expr != nil && a.reads([]*module.Expr{cell.Expr}, own)
 	})
 }
 

@@ -26,6 +26,9 @@ type Mismatch struct{ Missing, Omitted []string }
 
 // GivenTo returns the values with an order of their own that an argument gives to a slot.
 func (a *Analysis) GivenTo(argument *module.Attribute, slot *Slot) (found []Given) {
+	if IsOrderedElsewhere(argument, slot) {
+		return nil
+	}
 	for _, cell := range a.At(argument.Expr, slot.Path) {
 		value := a.In([]Cell{cell}).Filled()
 		for _, shape := range value {
@@ -51,6 +54,14 @@ func (a *Analysis) GivenTo(argument *module.Attribute, slot *Slot) (found []Give
 		}
 	}
 	return found
+}
+
+// IsOrderedElsewhere reports whether a tfvars entry has no order list beside it, but gets one from
+// a file that Terraform always loads.
+func IsOrderedElsewhere(argument *module.Attribute, slot *Slot) bool {
+	list := slot.OrderList()
+	return argument.Block == nil && slot.Parent == nil && list != nil &&
+		argument.Sibling(list.Name()) == nil && list.Variable.Autoloaded() != nil
 }
 
 func isWrittenOut(e *module.Expr) bool {

@@ -11,14 +11,16 @@ import (
 const OrderSuffix = "_order"
 
 // orderListed recognises distinct(concat(ORDER, KEYS)), where ORDER is an order list by its name or
-// by the loop around it, which keeps only the keys that exist. KEYS then only catches the rest.
+// by a loop that keeps only the keys that exist. KEYS then only catches the rest.
 func (a *Analysis) orderListed(e *module.Expr) (Order, bool) {
 	if !e.IsCall("distinct") || !e.Args[0].IsCall("concat") || len(e.Args[0].Args) < 2 {
 		return Order{}, false
 	}
 	lists := e.Args[0].Args
 	leading, rest := lists[:len(lists)-1], lists[len(lists)-1]
-	if !slices.ContainsFunc(leading, namesOrderList) && (!keepsExisting(e) || IsBlank(leading[0])) {
+	isFiltered := keepsExisting(e.Parent) && e.Parent.Loop.Source == e && !IsBlank(leading[0]) ||
+		keepsExisting(leading[0]) && rest.IsCall("tolist", "keys") && strings.Contains(leading[0].Loop.Filter.Text(), rest.Args[0].Text())
+	if !isFiltered && !slices.ContainsFunc(leading, namesOrderList) {
 		return Order{}, false
 	}
 	orders := []Order{{Size: Many}}
@@ -50,13 +52,10 @@ func namesOrderList(list *module.Expr) bool {
 	return false
 }
 
-func keepsExisting(list *module.Expr) bool {
-	loop := list.Parent
-	if loop == nil || loop.Op != module.For || loop.Loop.Source != list {
-		return false
-	}
-	return slices.ContainsFunc(loop.Loop.ValueUses, func(use *module.Expr) bool {
-		return use.Parent.IsCall("contains") && loop.Loop.Filter.Holds(use)
+// keepsExisting reports whether e is a loop that filters its elements with contains().
+func keepsExisting(e *module.Expr) bool {
+	return e != nil && e.Op == module.For && slices.ContainsFunc(e.Loop.ValueUses, func(use *module.Expr) bool {
+		return use.Parent.IsCall("contains") && e.Loop.Filter.Holds(use)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"sync"
 
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
@@ -113,11 +114,19 @@ func (m *Module) callsTo(callee *Module) (calls []*Block) {
 // source, so one index serves every state of the files.
 type callIndex struct {
 	roots   []string
+	once    sync.Once
 	callers map[string][]string
+	// strays are the files with values for some module that no module block leads to.
+	strays []string
 }
 
 func (x *callIndex) mentioning(store *source.Store, dir string) []string {
-	if x.callers == nil {
+	x.build(store)
+	return x.callers[store.Real(dir)]
+}
+
+func (x *callIndex) build(store *source.Store) {
+	x.once.Do(func() {
 		x.callers = map[string][]string{}
 		for _, root := range x.roots {
 			x.scan(store, root)
@@ -125,8 +134,7 @@ func (x *callIndex) mentioning(store *source.Store, dir string) []string {
 		for target, dirs := range x.callers {
 			x.callers[target] = slices.Compact(slices.Sorted(slices.Values(dirs)))
 		}
-	}
-	return x.callers[store.Real(dir)]
+	})
 }
 
 func (x *callIndex) scan(store *source.Store, root string) {
@@ -137,7 +145,13 @@ func (x *callIndex) scan(store *source.Store, root string) {
 		if folder.IsModule {
 			modules = append(modules, dir)
 		}
+		if folder.Terragrunt != "" {
+			x.strays = append(x.strays, folder.Terragrunt)
+		}
 		for _, path := range folder.Files {
+			if len(modules) == 0 && source.IsVariables(path) {
+				x.strays = append(x.strays, path)
+			}
 			if len(modules) == 0 || source.IsVariables(path) {
 				continue
 			}

@@ -13,7 +13,10 @@ import (
 // Prefetch reads and parses, on the other cores, what checking the folders in turn will need. It
 // touches only the store, so it may run beside any other method.
 func (w *Workspace) Prefetch(ctx context.Context, dirs []string) {
-	if len(dirs) < 2 {
+	if len(dirs) == 1 {
+		if w.mayAskForCallers(dirs[0]) {
+			w.index.build(w.Store)
+		}
 		return
 	}
 	var next atomic.Int64
@@ -27,6 +30,14 @@ func (w *Workspace) Prefetch(ctx context.Context, dirs []string) {
 		})
 	}
 	workers.Wait()
+}
+
+// mayAskForCallers guesses by the commonest reason: a set, whose elements callers may leave unknown.
+func (w *Workspace) mayAskForCallers(dir string) bool {
+	return slices.ContainsFunc(w.Store.List(dir).Files, func(path string) bool {
+		_, items, _ := w.items(path)
+		return slices.ContainsFunc(items, func(item *source.Item) bool { return HoldsDynamic(item) && item.Mentions("    for_each = toset(") })
+	})
 }
 
 func (w *Workspace) prefetch(dir string) {

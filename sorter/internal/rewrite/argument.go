@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -16,21 +17,25 @@ func (r *Rewriter) Argument(argument *module.Attribute, slot *flow.Slot, block *
 	return r.attempt(argument.Module, func(d *draft) {
 		d.ordersInputs = true
 		d.fix.Moves = []*module.Block{block}
-		if !d.isListed(slot) {
-			d.need(slot)
-			d.supplyOrderLists()
-			return
-		}
-		for _, given := range d.GivenTo(argument, slot) {
-			if given.OrderList != nil && given.Mismatch != nil {
-				d.refresh(given)
+		var f filling
+		if d.isListed(slot) {
+			for _, given := range d.GivenTo(argument, slot) {
+				if given.Mismatch != nil {
+					d.refresh(given)
+				}
+			}
+			d.fillArgument(argument, slot, &f)
+		} else {
+			// A wrapper drops the order, so all the way up from the block needs filling.
+			for _, loss := range d.FeedOrder(block).Lost() {
+				if loss.Cause == flow.Listed {
+					d.need(loss.Slot)
+				}
 			}
 		}
-		var f filling
-		d.fillArgument(argument, slot, &f)
 		d.supplyOrderLists()
-		if f.missed != "" {
-			d.decline(f.missed)
+		if f.missed != "" || len(d.patches) == 0 {
+			d.decline(cmp.Or(f.missed, "the order cannot be worked out from the source; set "+slot.Name()+flow.OrderSuffix+" by hand"))
 		}
 	})
 }
@@ -50,17 +55,27 @@ func (d *draft) refresh(given flow.Given) {
 		name, _ := module.KeyText(key)
 		return !slices.Contains(given.Mismatch.Omitted, name)
 	})
-	if len(given.Mismatch.Missing) == 0 && len(list.Args) > 0 {
-		last := list.Args[len(list.Args)-1]
-		text := listText(added, list.File().IsJSON())
-		d.apply(list, edit.AppendElement(list.File(), edit.Span{Start: last.OuterStart, End: last.OuterEnd}, text[1:len(text)-1]))
+	isMissing := func(element *module.Expr) bool {
+		return slices.Contains(given.Mismatch.Missing, flow.StepOf(element).Name)
+	}
+	kept := slices.DeleteFunc(slices.Clone(list.Args), isMissing)
+	file := list.File()
+	if len(kept) == 0 || len(comments(list.Text())) == 0 && len(kept) < len(list.Args) {
+		var all []cty.Value
+		for _, element := range kept {
+			all = append(all, element.Constant())
+		}
+		d.put(list, listText(append(all, added...), file.IsJSON()))
 		return
 	}
-	var kept []cty.Value
 	for _, element := range list.Args {
-		if name, _ := element.AsKey(); !slices.Contains(given.Mismatch.Missing, name) {
-			kept = append(kept, element.Constant())
+		if isMissing(element) {
+			d.apply(list, edit.Remove(file, spanOf(element)))
 		}
 	}
-	d.put(list, listText(append(kept, added...), list.File().IsJSON()))
+	if text := listText(added, file.IsJSON()); len(added) > 0 {
+		d.apply(list, edit.AppendElement(file, spanOf(kept[len(kept)-1]), text[1:len(text)-1]))
+	}
 }
+
+func spanOf(e *module.Expr) edit.Span { return edit.Span{Start: e.OuterStart, End: e.OuterEnd} }

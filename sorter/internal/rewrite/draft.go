@@ -39,6 +39,8 @@ type work struct {
 	fix  Fix
 	// ordersInputs gives inputs an order list.
 	ordersInputs bool
+	// followsLists means that a block starts to follow order lists.
+	followsLists bool
 	// joinsLists means that order lists follow one another, so that even a single key has a place.
 	joinsLists bool
 	// slots are the inputs whose interface changes.

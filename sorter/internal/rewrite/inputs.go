@@ -16,6 +16,8 @@ func (w *work) need(slot *flow.Slot) {
 	w.slots = append(w.slots, slot)
 	declaration := slot.Variable.Block
 	switch {
+	case w.ordersInputs && w.isListed(slot):
+		// Its declaration stays as it is.
 	case declaration.Module.IsInstalled():
 		w.decline("the module is installed from elsewhere; fix it at its source")
 	case w.Obstacle(declaration.File.Path) != "":
@@ -29,6 +31,12 @@ func (w *work) need(slot *flow.Slot) {
 		if above.Type.Kind == module.SetKind {
 			w.decline(slot.String() + " is inside a set, whose order depends on all that it holds; fix " + above.String() + " first")
 		}
+	}
+}
+
+func (w *work) requireNoStray(slot *flow.Slot) {
+	if stray := slot.Variable.Stray(); stray != nil {
+		w.decline(w.home.PathTo(stray) + " seems to set " + slot.String() + ", and belongs to no module; try --inputs=order")
 	}
 }
 

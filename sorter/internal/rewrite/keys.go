@@ -52,6 +52,26 @@ func (k keyList) before(all string) string {
 	return call("distinct", call("concat", append(slices.Clip(k.parts), all)...))
 }
 
+// copiedFrom accounts for e staying where it is. If it spells out elements, one may be added there.
+func (k keyList) copiedFrom(e *module.Expr) keyList {
+	k.isExact = k.isExact && (k.isSorted || !spellsElements(e))
+	return k
+}
+
+// spellsElements reports whether e holds a literal whose members become its own.
+func spellsElements(e *module.Expr) bool {
+	switch e.Op {
+	case module.Tuple, module.Object:
+		return len(e.Args) > 0
+	case module.For:
+		return spellsElements(e.Loop.Source) || e.Loop.Key == nil && e.Loop.Value.Op != module.Object && spellsElements(e.Loop.Value)
+	case module.Conditional:
+		return slices.ContainsFunc(e.Args[1:], spellsElements)
+	default:
+		return slices.ContainsFunc(e.Args, spellsElements)
+	}
+}
+
 // keys works out the key list of e, in terms of the names in scope at e. It leaves e as it is.
 func (d *draft) keys(e *module.Expr) keyList {
 	if d.copies++; d.copies > maxCopies+len(d.slots)*maxCopies {
@@ -325,7 +345,9 @@ func (d *draft) joinKeys(e *module.Expr, operands []keyList) keyList {
 // operandKeys is keys for an argument of merge(), which skips null.
 func (d *draft) operandKeys(e *module.Expr) keyList {
 	keys := d.keys(e)
-	if e.Op != module.Conditional && d.Of(e).MayBeNull() && len(keys.parts) > 0 && !cannotFail(keys.text()) ||
+	isGuarded := e.Op == module.Conditional || strings.Contains(keys.text(), " == null ? [] : ") && d.soleDefinition(e) != nil &&
+		d.soleDefinition(e).Op == module.Conditional && d.soleDefinition(e).Args[1].IsNull()
+	if !isGuarded && d.Of(e).MayBeNull() && len(keys.parts) > 0 && !cannotFail(keys.text()) ||
 		keys.isSorted && d.Of(e).MayBeNull() {
 		keys.parts = []string{d.isNull(e) + " ? [] : " + tight(keys.text())}
 	}
@@ -407,11 +429,11 @@ func (d *draft) soleDefinition(e *module.Expr) *module.Expr {
 // referredKeys follows a reference to where its keys are written.
 func (d *draft) referredKeys(e *module.Expr) keyList {
 	if definition := d.soleDefinition(e); definition != nil {
-		return d.keys(definition)
+		return d.keys(definition).copiedFrom(definition)
 	}
 	if declaration := declarationOf(e); declaration != nil && declaration.Feed() != nil {
 		d.trust(declaration.Feed())
-		return d.keys(declaration.Feed())
+		return d.keys(declaration.Feed()).copiedFrom(declaration.Feed())
 	}
 	value := d.Of(e).Filled()
 	// In a merge, one list for several literals could place a key that only a later operand has.
@@ -473,7 +495,7 @@ func (d *draft) keysByOuterKey(e *module.Expr) (keyList, bool) {
 		for _, ref := range free {
 			d.put(ref, key)
 		}
-		keys = d.keys(inner)
+		keys = d.keys(inner).copiedFrom(inner)
 	})
 	return keys, true
 }

@@ -25,9 +25,30 @@ type retyping struct {
 	locals map[*module.Variable]string
 }
 
-// listInputs retypes one of the inputs that a block reads, and with it all that must match.
-func (d *draft) listInputs(order flow.Order, flat bool) {
-	first := order.Lost()[slices.IndexFunc(order.Lost(), func(l flow.Loss) bool { return l.Cause == flow.Input })].Slot
+// maxWrappers bounds how far up retype looks for an input to start with.
+const maxWrappers = 8
+
+// retype returns the fix that makes an input a list. If a wrapper computes its value from a map
+// input of its own, that one goes first: only a list has an order to pass on.
+func (r *Rewriter) retype(home *module.Module, slot *flow.Slot, wrappers int) (fix *Fix, declined *Declined) {
+	var above *flow.Slot
+	for _, flat := range []bool{true, false} {
+		if fix, declined = r.attempt(home, func(d *draft) { above = d.listInputs(slot, flat) }); fix != nil {
+			break
+		}
+	}
+	if fix != nil && above != nil && wrappers > 0 && !r.KeepOrder {
+		if first, _ := r.retype(home, above, wrappers-1); first != nil {
+			first.Precedes = fix.Moves
+			return first, nil
+		}
+	}
+	return fix, declined
+}
+
+// listInputs retypes an input, and with it all that must match. It returns a wrapper's input that
+// one of the values is computed from, or nil.
+func (d *draft) listInputs(first *flow.Slot, flat bool) *flow.Slot {
 	t := &retyping{draft: d, relays: map[*module.Expr]bool{}, seen: map[*module.Expr]bool{}, isSet: first.Settled() == module.SetKind}
 	d.inPlace, d.fix.Retypes = true, true
 	d.need(first)
@@ -41,7 +62,7 @@ func (d *draft) listInputs(order flow.Order, flat bool) {
 	}
 	t.chooseLayout(flat)
 	if d.reason != "" {
-		return
+		return nil
 	}
 	t.adaptTakers()
 	// Inner literals first, since outer ones take their text along.
@@ -51,8 +72,16 @@ func (d *draft) listInputs(order flow.Order, flat bool) {
 		t.convertGiver(giver)
 	}
 	for _, slot := range d.slots {
-		t.retype(slot)
+		t.changeType(slot)
 	}
+	for _, giver := range t.givers {
+		for _, loss := range d.Of(giver).Order().Lost() {
+			if loss.Cause == flow.Input && !d.changes(loss.Slot) && loss.Slot.Variable.Block.Module == giver.Module() {
+				return loss.Slot
+			}
+		}
+	}
+	return nil
 }
 
 func (t *retyping) explore(slot *flow.Slot) {
@@ -62,8 +91,18 @@ func (t *retyping) explore(slot *flow.Slot) {
 	case t.isSet && slot.Type.Kind == module.AnyKind:
 		t.decline(slot.String() + " is a set only because its callers pass one; pass a list there instead")
 	}
+	if !t.isSet {
+		t.requireNoStray(slot)
+	}
 	t.checkReaders(slot)
 	for _, argument := range slot.Variable.Arguments() {
+		// The variables of a test file reach every module that it runs.
+		if !t.isSet && argument.Block != nil && argument.Block.Type == "variables" {
+			t.take([]flow.Use{{Role: flow.Passed, Expr: argument.Expr, Path: slot.Path}})
+		}
+		if slot.Type.Kind == module.AnyKind && slices.ContainsFunc(t.In(t.At(argument.Expr, slot.Path)), isOpaque) {
+			t.declineAt(argument.Expr, "the value may be a map or a list, and "+slot.String()+" takes both; declare its type first")
+		}
 		for _, cell := range t.At(argument.Expr, slot.Path) {
 			t.give(cell, argument.Expr)
 		}
@@ -73,6 +112,8 @@ func (t *retyping) explore(slot *flow.Slot) {
 	}
 	t.take(slot.Occurrences())
 }
+
+func isOpaque(s *flow.Shape) bool { return s.Kind == module.AnyKind && s.Slot == nil }
 
 // checkReaders notes the blocks that will move, whose own fixes follow this one.
 func (t *retyping) checkReaders(slot *flow.Slot) {
@@ -250,7 +291,7 @@ func (t *retyping) convertGiver(e *module.Expr) {
 	}
 }
 
-func (t *retyping) retype(slot *flow.Slot) {
+func (t *retyping) changeType(slot *flow.Slot) {
 	if declared := slot.Type.Expr; slot.Type.Element != nil {
 		switch {
 		case t.isSet:

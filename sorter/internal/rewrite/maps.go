@@ -129,6 +129,9 @@ func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 		return d.isNull(inner) + " ? [] : " + d.listByKeys(inner, l)
 	}
 	keys, entries, indexed := d.keys(e), d.text(e), d.operand(inner)
+	if l.form != keyForm || l.local != "" {
+		keys = keys.copiedFrom(e)
+	}
 	if l.local != "" {
 		d.define(e, l.local, entries)
 		entries, indexed = "local."+l.local, "local."+l.local

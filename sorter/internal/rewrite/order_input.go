@@ -93,7 +93,7 @@ func (d *draft) rekeyedKeys(e *module.Expr) keyList {
 func (d *draft) preference(e *module.Expr, slot *flow.Slot) string {
 	value := d.Of(e).Filled()
 	order := value.KeyedOrder()
-	if len(value) == 0 {
+	if len(value) == 0 || slot != nil && !d.suits(value, slot) {
 		return ""
 	}
 	if literal := soleLiteral(value); literal != nil && slot != nil {
@@ -113,6 +113,15 @@ func (d *draft) preference(e *module.Expr, slot *flow.Slot) string {
 		return ""
 	}
 	return keys.text()
+}
+
+// suits reports whether the order of a value can be that of a slot's order list. An untyped map
+// input also takes lists and sets, whose keys are no strings; and a set is sorted by its own type.
+func (d *draft) suits(v flow.Value, slot *flow.Slot) bool {
+	if slot.Settled() != module.SetKind {
+		return v.All(func(k module.Kind) bool { return k.IsKeyed() || k == module.AnyKind })
+	}
+	return !d.KeepOrder || !v.Order().Has(flow.Input) || append(d.Elements(v), d.Elements(slot.Value())...).IsUniform()
 }
 
 func soleLiteral(v flow.Value) *module.Expr {
@@ -226,6 +235,9 @@ func (r *Rewriter) isListed(slot *flow.Slot) bool {
 func (d *draft) declareOrderList(slot *flow.Slot) {
 	declaration, name := slot.Variable.Block, slot.Name()+flow.OrderSuffix
 	if d.isListed(slot) {
+		if d.KeepOrder && d.followsLists && !d.IsNewList(slot) {
+			d.decline("callers may already set " + name + " for another block, so following it could change the plan; fix it without --keep-order")
+		}
 		return
 	}
 	if own := slot.OrderList(); own != nil && (own.Type.Expr != nil || own.Parent == nil || slices.ContainsFunc(own.Occurrences(), isReadByName)) {
@@ -302,6 +314,9 @@ func (d *draft) fillOrderLists(slot *flow.Slot) {
 
 func (d *draft) fillArgument(argument *module.Attribute, slot *flow.Slot, f *filling) {
 	name := slot.Name() + flow.OrderSuffix
+	if flow.IsOrderedElsewhere(argument, slot) {
+		return
+	}
 	if slot.Parent == nil {
 		if list := d.tryPreference(argument.Expr, slot, f); list != "" && argument.Sibling(name) == nil {
 			d.addOrderArgument(argument, name, list)
@@ -311,7 +326,7 @@ func (d *draft) fillArgument(argument *module.Attribute, slot *flow.Slot, f *fil
 	for _, cell := range d.At(argument.Expr, slot.Path) {
 		switch own := cell.Slot(); {
 		case own != nil && own.Variable.Block.Module == argument.Module && own.Name() == slot.Name():
-			if reason := d.probe(func(d *draft) { d.need(own) }); reason == "" && (d.isLosing(own.Value()) || sharesType(slot)) {
+			if reason := d.probe(func(d *draft) { d.need(own) }); reason == "" && (d.isLosing(own.Value()) && d.suits(own.Value(), slot) || sharesType(slot)) {
 				d.need(own)
 				f.written++
 			}

@@ -90,7 +90,7 @@ func (d *draft) presort(list, sorter *module.Expr, plannedOrder func([]cty.Value
 		d.requireOrderBlind(d.Uses(literal, nil), sorter, map[*flow.Slot]bool{})
 		spans := make([]edit.Span, len(literal.Args))
 		for i, element := range literal.Args {
-			spans[i] = edit.Span{Start: element.OuterStart, End: element.OuterEnd}
+			spans[i] = spanOf(element)
 		}
 		edits, err := edit.Permute(literal.File(), spans, order)
 		if err != nil {
@@ -128,6 +128,7 @@ func (d *draft) requireCallers(slot *flow.Slot) {
 	if err := v.Unreadable(); err != nil {
 		d.decline("a file that may set " + slot.String() + " does not parse; mend it first")
 	}
+	d.requireNoStray(slot)
 	if len(v.Arguments()) == 0 && len(v.Block.Module.Callers().Blocks) == 0 {
 		d.decline("the order of " + slot.String() + " comes from callers that are out of reach; fix it without --keep-order, then align each with `unordered-fix plan -w`")
 	}

@@ -37,6 +37,9 @@ type Rewriter struct {
 	// Ignored reports whether the user has asked to leave a block as it is.
 	Ignored func(*module.Block) bool
 
+	// IsNewList reports whether this run has added a slot's order list, in today's order if KeepOrder.
+	IsNewList func(*flow.Slot) bool
+
 	escaping map[*module.Expr]bool
 	listed   map[*module.Module]map[*flow.Slot]bool
 }
@@ -49,8 +52,10 @@ type Fix struct {
 	// Relies are no-op edits over text that must stay as it is for the fix to hold.
 	Relies []edit.Edit
 	// Moves are the blocks whose order changes.
-	Moves  []*module.Block
-	Inputs []ChangedInput
+	Moves []*module.Block
+	// Precedes are the blocks that will move once a fix that must follow this one is applied.
+	Precedes []*module.Block
+	Inputs   []ChangedInput
 	// Retypes means that the inputs become lists, and that the blocks still need their own fixes.
 	Retypes bool
 }
@@ -71,11 +76,8 @@ type Declined struct{ Reason string }
 func (r *Rewriter) Block(block *module.Block) (*Fix, *Declined) {
 	order := r.FeedOrder(block)
 	if r.Mode == ListInputs && order.Has(flow.Input) {
-		fix, declined := r.attempt(block.Module, func(d *draft) { d.listInputs(order, true) })
-		if declined != nil {
-			return r.attempt(block.Module, func(d *draft) { d.listInputs(order, false) })
-		}
-		return fix, nil
+		first := slices.IndexFunc(order.Lost(), func(l flow.Loss) bool { return l.Cause == flow.Input })
+		return r.retype(block.Module, order.Lost()[first].Slot, maxWrappers)
 	}
 	fix, declined := r.attempt(block.Module, func(d *draft) { d.block(block, order, true) })
 	if declined != nil {
@@ -88,6 +90,7 @@ func (r *Rewriter) Block(block *module.Block) (*Fix, *Declined) {
 func (d *draft) block(block *module.Block, order flow.Order, inPlace bool) {
 	d.inPlace = inPlace
 	d.ordersInputs = d.Mode == OrderInputs && order.Has(flow.Input)
+	d.followsLists = d.ordersInputs
 	d.listify(blockReader(block), nil)
 	d.supplyOrderLists()
 	if i := slices.IndexFunc(order.Lost(), d.isUncured); i >= 0 {

@@ -89,7 +89,7 @@ func (d *draft) orderNested(e *module.Expr) {
 // inlineSequence repeats, in order, a definition that has other readers.
 func (d *draft) inlineSequence(e *module.Expr) {
 	definition := d.soleDefinition(e)
-	if definition == nil {
+	if definition == nil || spellsElements(definition) {
 		d.declineAt(e, "the list has other uses, or alternatives of another type; give the block a list of its own")
 		return
 	}

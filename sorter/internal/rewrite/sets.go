@@ -31,7 +31,8 @@ func (d *draft) convertSet(w *web, p producer) {
 	case keys.isSorted:
 	case !keys.isExact:
 		member := fresh(e, []string{singular(lastName(e)), "member"}, d.text(e), keys.text())
-		list = forList(member, keys.before(call("tolist", d.text(e))), member, call("contains", d.text(e), member))
+		// Only the preferred members are looked for: contains() rejects the null that a set may hold.
+		list = preferredKeys(forList(member, keys.text(), member, call("contains", d.text(e), member))).before(call("tolist", d.text(e)))
 	case mayBeNull && e.IsCall("toset") && !w.seesNull:
 		// No reader can iterate null, but the definition is evaluated even if none runs.
 		list, mayBeNull = call("distinct", call("coalesce", keys.text(), "[]")), false
@@ -149,6 +150,9 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 	if e.Name == "setunion" {
 		return d.joinedMembers(e, isUniform)
 	}
+	if slices.ContainsFunc(d.Elements(d.Of(e.Args[0])), d.isNullMember) {
+		d.declineAt(e, "an element is null, which contains() rejects; filter the list by hand")
+	}
 	first := d.members(e.Args[0])
 	if !first.isExact {
 		return first
@@ -169,6 +173,10 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 		filter += call("contains", d.text(other), member)
 	}
 	return exactKeys(forList(member, first.distinct(), member, filter), true)
+}
+
+func (d *draft) isNullMember(s *flow.Shape) bool {
+	return s.Kind == module.NullKind || s.Slot != nil && d.holdsNull(s.Slot)
 }
 
 func isSetAlgebra(s *flow.Shape) bool {

@@ -107,6 +107,8 @@ type Folder struct {
 	IsModule bool
 	// HasConfig is set if the folder holds a file called ConfigName.
 	HasConfig bool
+	// Terragrunt is the path of a terragrunt.hcl, or "".
+	Terragrunt string
 	// IsInitialised is set if it holds .terraform.
 	IsInitialised bool
 	Err           error
@@ -147,6 +149,9 @@ func (f *Folder) add(path string, isDir bool) bool {
 	switch name := filepath.Base(path); {
 	case name == ".terraform":
 		f.IsInitialised = true
+		return false
+	case name == "terragrunt.hcl":
+		f.Terragrunt = path
 		return false
 	case name == ConfigName:
 		f.HasConfig = !isDir
