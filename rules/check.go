@@ -35,13 +35,13 @@ func (s *RuleSet) check(runner tflint.Runner) error {
 	}
 	var errs []error
 	for _, p := range result.Problems {
-		// TFLint has parsed the files that it serves, and does not care about the others.
-		if _, isServed := opts.Buffers[p.Location.File]; isServed || p.Location.File == opts.Paths[0] {
+		// A module can be checked without its tfvars and tests, and TFLint reads few of them.
+		if !sorter.IsValuesFile(p.Location.File) {
 			errs = append(errs, fmt.Errorf("%s: %s", rangeOf(base, p.Location), p.Message))
 		}
 	}
 	fixed := &sorter.Result{}
-	if s.fixes && slices.ContainsFunc(result.Findings, sorter.Finding.IsFixable) {
+	if s.fixes && slices.ContainsFunc(result.Findings, func(f sorter.Finding) bool { return f.Fixable }) {
 		if fixed, err = sorter.Fix(context.Background(), opts); err != nil {
 			return err
 		}
@@ -76,7 +76,7 @@ func (s *RuleSet) emit(runner tflint.Runner, base string, f sorter.Finding, fixe
 	issue.info.Severity = f.Severity
 	message := strings.Map(printable, f.Message+" "+f.Advice)
 	isFixed := slices.ContainsFunc(fixed.Fixed, func(other sorter.Finding) bool { return other.Location == f.Location })
-	if !f.IsFixable() || s.fixes && !isFixed {
+	if !f.Fixable || s.fixes && !isFixed {
 		return runner.EmitIssue(&issue, message, rangeOf(base, f.Location))
 	}
 	return runner.EmitIssueWithFix(&issue, message, rangeOf(base, f.Location), func(fixer tflint.Fixer) error {

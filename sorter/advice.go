@@ -3,6 +3,7 @@ package sorter
 import (
 	"slices"
 
+	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
 	"tflint-ruleset-unordered/sorter/internal/rewrite"
 	"tflint-ruleset-unordered/sorter/internal/schema"
@@ -23,6 +24,10 @@ func (c *checker) unsafeFlag(t *target) string {
 // adviseInputs names both modes without trying them, which would take reading every caller.
 func (c *checker) adviseInputs(f *Finding, t *target) {
 	f.Grade = Interface
+	if slices.ContainsFunc(t.losses, func(l flow.Loss) bool { return l.Slot != nil && !l.Slot.CanHaveOrderList() }) {
+		f.Advice = "Run `unordered-fix -w --inputs=list" + c.unsafeFlag(t) + "` to make the input a list."
+		return
+	}
 	f.Advice = "Run `unordered-fix -w --inputs=order" + c.unsafeFlag(t) + "` to add an optional order list, or `--inputs=list` to make the input a list."
 }
 
@@ -51,7 +56,7 @@ func (c *checker) advise(f *Finding, fix *rewrite.Fix, declined *rewrite.Decline
 	case verdict.outside != nil:
 		f.Advice = "Run `" + command + "` on a folder that holds " + m.PathTo(verdict.outside) + ", which the fix changes."
 	}
-	f.applies = verdict.outside == nil && (!verdict.isUnsafe || c.opts.Unsafe) && (!c.opts.SingleFile || verdict.isSingleFile)
+	f.Fixable = verdict.outside == nil && (!verdict.isUnsafe || c.opts.Unsafe) && (!c.opts.SingleFile || verdict.isSingleFile)
 }
 
 // verdict is what stands in the way of a fix.

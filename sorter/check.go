@@ -90,7 +90,7 @@ func (c *checker) reset() {
 }
 
 func (c *checker) check(ctx context.Context, modules []string) (*Result, error) {
-	result := &Result{Modules: len(c.modules), text: c.text}
+	result := &Result{Modules: len(c.modules), text: c.text, broken: map[string]bool{}}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go c.workspace.Prefetch(ctx, modules)
@@ -102,7 +102,7 @@ func (c *checker) check(ctx context.Context, modules []string) (*Result, error) 
 		findings, errs := c.checkModule(dir, seen)
 		result.Findings = append(result.Findings, findings...)
 		for _, err := range errs {
-			result.Problems = append(result.Problems, problemOf(dir, err))
+			result.Problems, result.broken[dir] = append(result.Problems, problemOf(dir, err)), true
 		}
 		if c.opts.Progress != nil {
 			c.opts.Progress(i+1, len(modules))
@@ -136,14 +136,14 @@ func (c *checker) checkModule(dir string, seen map[*module.Module]bool) (finding
 		failure, ok := errors.AsType[*source.Error](err)
 		return ok && c.configs.of(dir).Excludes(failure.Path)
 	})
-	if len(errs) > 0 || len(m.Errors) > 0 {
+	if len(m.Errors) > 0 {
 		return nil, errs
 	}
 	findings = append(c.blockFindings(m), c.argumentFindings(m)...)
 	for i := range findings {
 		findings[i].module = dir
 	}
-	return findings, nil
+	return findings, errs
 }
 
 func problemOf(dir string, err error) Problem {

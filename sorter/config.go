@@ -1,6 +1,7 @@
 package sorter
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -80,12 +81,12 @@ func (c *configs) find(dir string) *settings {
 	case c.explicitFile() != "":
 		return c.read(c.explicitFile())
 	case dir == "":
-		if home, err := os.UserHomeDir(); err == nil && c.store.List(home).HasConfig {
-			return c.read(filepath.Join(home, source.ConfigName))
+		if home, err := os.UserHomeDir(); err == nil && c.store.List(home).Config != "" {
+			return c.read(c.store.List(home).Config)
 		}
 		return c.complete(&config.Config{}, nil)
-	case c.store.List(dir).HasConfig:
-		return c.read(filepath.Join(dir, source.ConfigName))
+	case c.store.List(dir).Config != "":
+		return c.read(c.store.List(dir).Config)
 	case parent == dir || c.store.Repository(dir) == dir:
 		return c.of("")
 	default:
@@ -102,7 +103,12 @@ func (c *configs) read(path string) *settings {
 	if err != nil {
 		return c.complete(nil, err)
 	}
-	return c.complete(config.Parse(file, ruleNames()))
+	parsed, err := config.Parse(file, ruleNames())
+	s := c.complete(parsed, err)
+	if err == nil && s.err != nil && len(c.opts.Schemas) == 0 {
+		s.err = fmt.Errorf("%s: %w", path, s.err)
+	}
+	return s
 }
 
 func (c *configs) complete(parsed *config.Config, err error) *settings {

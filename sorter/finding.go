@@ -73,12 +73,13 @@ type Finding struct {
 	Grade           Grade
 	// Reason says why the fix is Declined.
 	Reason string
+	// Fixable means that Fix would try the fix, under the options that found the finding.
+	Fixable bool
 
 	// id names the block or argument in a way that fixes leave alone, and module is its folder.
 	id, module string
-	// fix is set if the options ask for it, and applies says that they also allow it.
-	fix     *rewrite.Fix
-	applies bool
+	// fix is set if the options ask for it, whether or not they allow it.
+	fix *rewrite.Fix
 }
 
 // Preview returns what the fix of this finding alone would change, or nothing if it has no fix
@@ -95,9 +96,6 @@ func (f Finding) Preview() []Change {
 	}
 	return changes
 }
-
-// IsFixable reports whether Fix would apply the fix, under the options that found the finding.
-func (f Finding) IsFixable() bool { return f.applies }
 
 // Problem is a file or module that could not be checked. Start.Line is 0 if no line is to blame.
 type Problem struct {

@@ -38,7 +38,12 @@ func fix(ctx context.Context, opts Options, wanted func(Finding) bool) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	return c.fix(ctx, wanted)
+	visitors := c.joinLinked()
+	result, err := c.fix(ctx, wanted)
+	if err == nil {
+		result.leaveOut(visitors)
+	}
+	return result, err
 }
 
 // fix starts over whenever a fix turns out not to hold, with that one vetoed.
@@ -81,13 +86,13 @@ func (f *fixing) converge(ctx context.Context, wanted func(Finding) bool) (*Resu
 	}
 	isChosen := func(finding Finding) bool {
 		isWanted, isOld := chosen[finding.id]
-		return finding.applies && (isWanted || len(f.owes[finding.id]) > 0 || !isOld && wanted(finding))
+		return finding.Fixable && (isWanted || len(f.owes[finding.id]) > 0 || !isOld && wanted(finding))
 	}
 	last, isWhole := first, true
 	for {
 		pending := slices.DeleteFunc(slices.Clone(last.Findings), func(finding Finding) bool { return !isChosen(finding) })
 		modules := f.modules
-		if files := f.round(pending, first.Problems); len(files) > 0 {
+		if files := f.round(pending, first.broken); len(files) > 0 {
 			f.checker, modules = f.with(files), modulesOf(pending, files, f.modules)
 		} else if wrapped := f.wrap(original); len(wrapped) > 0 {
 			f.checker = f.with(wrapped)
@@ -129,7 +134,7 @@ func modulesOf(findings []Finding, files []*source.File, among []string) []strin
 }
 
 // round applies as many of the pending fixes as hold together, and returns the files that changed.
-func (f *fixing) round(pending []Finding, problems []Problem) []*source.File {
+func (f *fixing) round(pending []Finding, broken map[string]bool) []*source.File {
 	retypes := func(finding Finding) bool { return finding.fix.Retypes }
 	if slices.ContainsFunc(pending, retypes) {
 		// Other fixes would copy references to the inputs that are changing their type.
@@ -140,7 +145,7 @@ func (f *fixing) round(pending []Finding, problems []Problem) []*source.File {
 	for _, finding := range pending {
 		switch {
 		case f.vetoes[finding.id] != "":
-		case touchesProblem(finding.fix, problems):
+		case touchesBroken(finding, broken):
 			f.vetoes[finding.id] = "the fix would change a module in which a file does not parse; mend that first"
 		case f.turns[finding.key()] >= maxFixes:
 			f.vetoes[finding.id] = "the rewrite does not settle; iterate a list by hand"
@@ -176,12 +181,8 @@ func (f *fixing) round(pending []Finding, problems []Problem) []*source.File {
 	return files
 }
 
-func touchesProblem(fix *rewrite.Fix, problems []Problem) bool {
-	return len(problems) > 0 && slices.ContainsFunc(fix.Edits, func(e edit.Edit) bool {
-		return slices.ContainsFunc(problems, func(p Problem) bool {
-			return filepath.Dir(p.Location.File) == filepath.Dir(e.File.Path) || p.Location.File == filepath.Dir(e.File.Path)
-		})
-	})
+func touchesBroken(finding Finding, broken map[string]bool) bool {
+	return len(broken) > 0 && (broken[finding.module] || slices.ContainsFunc(finding.fix.Edits, func(e edit.Edit) bool { return broken[filepath.Dir(e.File.Path)] }))
 }
 
 func (f *fixing) vetoUnparsable(taken []Finding) {
@@ -209,7 +210,7 @@ func (f *fixing) settleDebts(remaining []Finding) {
 			debtors = append(debtors, finding.id)
 		}
 		for _, debtor := range debtors {
-			f.vetoes[debtor] = cmp.Or(finding.Reason, "a block that reads the same input could not be fixed along with it")
+			f.vetoes[debtor] = cmp.Or(f.vetoes[debtor], finding.Reason, "a block that reads the same input could not be fixed along with it")
 		}
 	}
 }
@@ -249,7 +250,7 @@ func (c *checker) changes(edited map[string]*source.File) (changes []Change) {
 	listed := map[string]bool{}
 	for _, path := range slices.Sorted(maps.Keys(edited)) {
 		target := c.store.Real(path)
-		if before := c.text(path); !listed[target] && !slices.Equal(before, edited[path].Bytes) {
+		if before := c.text(path); !listed[target] && !c.aliases[path] && !slices.Equal(before, edited[path].Bytes) {
 			listed[target], changes = true, append(changes, Change{File: path, Before: before, After: edited[path].Bytes})
 		}
 	}

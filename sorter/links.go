@@ -1,6 +1,7 @@
 package sorter
 
 import (
+	"path/filepath"
 	"slices"
 
 	"tflint-ruleset-unordered/sorter/internal/edit"
@@ -15,40 +16,61 @@ func (f *fixing) linksAgree(files []*source.File, taken []Finding) bool {
 		texts[file.Path] = file.Bytes
 	}
 	agree := true
-	for _, names := range f.sharedFiles() {
+	for _, names := range f.shared {
 		if !slices.ContainsFunc(names, func(name string) bool { return !slices.Equal(texts[name], texts[names[0]]) }) {
 			continue
 		}
 		agree = false
 		for _, finding := range taken {
 			if slices.ContainsFunc(finding.fix.Edits, func(e edit.Edit) bool { return slices.Contains(names, e.File.Path) }) {
-				f.vetoes[finding.id] = "modules share the file through a symbolic link, and need different fixes; iterate a list by hand"
+				f.vetoes[finding.id] = "modules share the file through a symbolic link, and the fix does not suit them all; iterate a list by hand"
 			}
 		}
 	}
 	return agree
 }
 
-// sharedFiles returns the names of each linked file, in the modules of the run.
-func (s *scope) sharedFiles() map[string][]string {
-	if s.shared != nil {
-		return s.shared
+// joinLinked finds the files that have several names, and adds the modules that share one with the
+// run. It returns those modules.
+func (s *scope) joinLinked() (visitors []string) {
+	s.shared, s.aliases = map[string][]string{}, map[string]bool{}
+	inRun := func(path string) bool {
+		_, found := slices.BinarySearch(s.modules, filepath.Dir(path))
+		return found
 	}
-	s.shared = map[string][]string{}
-	for _, dir := range s.modules {
-		for _, link := range s.store.List(dir).Links {
-			s.shared[s.store.Real(link)] = nil
+	for _, root := range s.searchRoots {
+		s.store.Walk(root, func(_ string, folder source.Folder) bool {
+			for _, link := range folder.Links {
+				s.shared[s.store.Real(link)] = append(s.shared[s.store.Real(link)], link)
+			}
+			return true
+		})
+	}
+	for target, links := range s.shared {
+		// The target is named as the run would name it, which may be through a linked root.
+		for _, root := range s.searchRoots {
+			if rest, err := filepath.Rel(s.store.Real(root), target); err == nil && filepath.IsLocal(rest) && IsTerraformFile(target) {
+				links = append(links, filepath.Join(root, rest))
+			}
+		}
+		names := slices.Compact(slices.Sorted(slices.Values(links)))
+		s.shared[target] = slices.DeleteFunc(names, func(name string) bool { return !s.store.List(filepath.Dir(name)).IsModule })
+		isWritten := slices.ContainsFunc(s.shared[target], func(name string) bool { return inRun(name) && s.covers(name) })
+		for _, name := range s.shared[target] {
+			s.aliases[name] = isWritten && !s.covers(name)
+			if isWritten && !inRun(name) {
+				visitors = append(visitors, filepath.Dir(name))
+			}
 		}
 	}
-	for _, dir := range s.modules {
-		for _, path := range s.store.List(dir).Files {
-			if len(s.shared) == 0 {
-				return s.shared
-			}
-			if names, ok := s.shared[s.store.Real(path)]; ok {
-				s.shared[s.store.Real(path)] = append(names, path)
-			}
-		}
-	}
-	return s.shared
+	s.modules = slices.Compact(slices.Sorted(slices.Values(append(s.modules, visitors...))))
+	return slices.Compact(slices.Sorted(slices.Values(visitors)))
+}
+
+// leaveOut removes what concerns modules that the user did not ask about.
+func (r *Result) leaveOut(modules []string) {
+	isForeign := func(f Finding) bool { return slices.Contains(modules, f.module) }
+	r.Findings, r.Fixed = slices.DeleteFunc(r.Findings, isForeign), slices.DeleteFunc(r.Fixed, isForeign)
+	r.Problems = slices.DeleteFunc(r.Problems, func(p Problem) bool { return slices.Contains(modules, filepath.Dir(p.Location.File)) })
+	r.Modules -= len(modules)
 }

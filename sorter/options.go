@@ -57,7 +57,9 @@ type Result struct {
 	// Modules counts the modules checked.
 	Modules int
 
-	text func(file string) []byte
+	// broken holds the folders of the modules that have Problems.
+	broken map[string]bool
+	text   func(file string) []byte
 }
 
 // Text returns the text of a file as Findings and Problems locate it, or nil if it is unreadable.

@@ -23,7 +23,10 @@ type scope struct {
 	// searchRoots are where callers are looked for.
 	searchRoots []string
 	obstacles   map[string]string
-	shared      map[string][]string
+	// shared holds the names of each file that has several. Those in aliases belong to modules that
+	// are checked only to see that a fix suits them too.
+	aliases map[string]bool
+	shared  map[string][]string
 }
 
 func newScope(opts Options) (*scope, error) {
@@ -55,8 +58,11 @@ func newScope(opts Options) (*scope, error) {
 
 // IsTerraformFile reports whether path names configuration, tfvars or a test.
 func IsTerraformFile(path string) bool {
-	return source.IsConfiguration(path) || source.IsVariables(path) || source.IsTest(path)
+	return source.IsConfiguration(path) || IsValuesFile(path)
 }
+
+// IsValuesFile reports whether path names tfvars or a test.
+func IsValuesFile(path string) bool { return source.IsVariables(path) || source.IsTest(path) }
 
 func (s *scope) add(given string, opts Options) error {
 	path, err := filepath.Abs(given)
@@ -138,7 +144,7 @@ func (s *scope) hides(path string) bool {
 
 // covers reports whether a file, and what it links to, is among those that the user named.
 func (s *scope) covers(path string) bool {
-	return s.isNamed(path) || slices.ContainsFunc(s.folders, func(dir string) bool { return source.Within(dir, path) }) &&
+	return s.isNamed(path) || s.aliases[path] || slices.ContainsFunc(s.folders, func(dir string) bool { return source.Within(dir, path) }) &&
 		slices.ContainsFunc(s.folders, func(dir string) bool {
 			return s.store.Real(path) == path || source.Within(s.store.Real(dir), s.store.Real(path))
 		})

@@ -30,8 +30,8 @@ type Annotations struct {
 
 type annotation struct {
 	rules []string
-	// end is the offset behind the last rule.
-	end int
+	// start is the offset of the first rule, if the comment has its line to itself, and else 0.
+	start int
 }
 
 // ReadAnnotations finds the annotations of a valid file.
@@ -52,6 +52,9 @@ func ReadAnnotations(file *source.File) *Annotations {
 			continue
 		}
 		if found := match(lineAnnotation, t.Bytes, t.Range.Start.Byte); found.rules != nil {
+			if at := t.Range.Start.Byte; at > file.LineStart(at)+len(file.Indent(at)) {
+				found.start = 0
+			}
 			found.rules = append(found.rules, a.byLine[t.Range.Start.Line].rules...)
 			a.byLine[t.Range.Start.Line] = found
 		} else if t.Range.Start.Byte == file.LineStart(0) {
@@ -63,9 +66,8 @@ func ReadAnnotations(file *source.File) *Annotations {
 
 func match(pattern *regexp.Regexp, comment []byte, offset int) (found annotation) {
 	if at := pattern.FindSubmatchIndex(comment); at != nil {
-		list := strings.TrimRight(string(comment[at[2]:at[3]]), " \t\r")
-		found.end = offset + at[2] + len(list)
-		for rule := range strings.SplitSeq(list, ",") {
+		found.start = offset + at[2]
+		for rule := range strings.SplitSeq(string(comment[at[2]:at[3]]), ",") {
 			found.rules = append(found.rules, strings.TrimSpace(rule))
 		}
 	}
@@ -81,8 +83,8 @@ func (a *Annotations) Ignore(rule string, line int) bool {
 // Add returns the edit that ignores a rule for a finding at an offset. It extends an annotation on
 // the line above, which a new line would cut off from its target.
 func (a *Annotations) Add(rule string, offset int) edit.Edit {
-	if above, ok := a.byLine[a.file.Line(offset)-1]; ok {
-		return edit.Edit{File: a.file, Start: above.end, End: above.end, Text: ", " + rule}
+	if above, ok := a.byLine[a.file.Line(offset)-1]; ok && above.start > 0 {
+		return edit.Edit{File: a.file, Start: above.start, End: above.start, Text: rule + ", "}
 	}
 	return edit.LineAbove(a.file, offset, "# tflint-ignore: "+rule)
 }

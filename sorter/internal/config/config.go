@@ -44,7 +44,7 @@ func Parse(file *source.File, rules []string) (*Config, error) {
 		return nil, err
 	}
 	c := &Config{}
-	enabled, offByDefault := map[string]bool{}, false
+	enabled, isOn, offByDefault := map[string]bool{}, true, false
 	for _, item := range items {
 		label := strings.Join(item.Labels, " ")
 		switch {
@@ -58,6 +58,11 @@ func Parse(file *source.File, rules []string) (*Config, error) {
 				options[name] = a.AsHCLAttribute()
 			}
 			c, err = FromOptions(filepath.Dir(file.Path), options)
+			if blocks := item.Block().Body.Blocks; len(blocks) > 0 {
+				err = &source.Error{Path: file.Path, Pos: file.Pos(blocks[0].TypeRange.Start.Byte), Message: "plugin \"unordered\" takes arguments, not blocks"}
+			} else if err == nil {
+				isOn, err = flag(file, item.Block(), "enabled")
+			}
 		case item.Name == "rule" && CheckRuleName(label, rules) != nil:
 			err = &source.Error{Path: file.Path, Pos: file.Pos(item.Start), Message: CheckRuleName(label, rules).Error()}
 		case item.Name == "rule":
@@ -70,7 +75,7 @@ func Parse(file *source.File, rules []string) (*Config, error) {
 	c.Disabled = map[string]bool{}
 	for _, rule := range rules {
 		on, isSet := enabled[rule]
-		c.Disabled[rule] = isSet && !on || !isSet && offByDefault
+		c.Disabled[rule] = !isOn || isSet && !on || !isSet && offByDefault
 	}
 	return c, nil
 }

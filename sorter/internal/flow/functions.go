@@ -120,6 +120,9 @@ func (a *Analysis) call(e *module.Expr) Value {
 	case Decides:
 		return Value{{Kind: module.BoolKind, Expr: e}}
 	default:
+		if slices.Contains([]string{"timestamp", "uuid", "bcrypt"}, e.Name) {
+			return Value{a.computed}
+		}
 		return Value{{Expr: e}}
 	}
 }

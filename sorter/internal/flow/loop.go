@@ -45,6 +45,8 @@ func (a *Analysis) rekeyed(e *module.Expr) Order {
 	sameKey := key.Ref == module.LoopKeyRef && key.Binder == e
 	isList := slices.ContainsFunc(source, (*Shape).isList)
 	switch {
+	case !DependsOn(key, e):
+		return Order{Size: min(order.Size, One)}.sortedBy(e, LostOrder)
 	case a.isPadded(key):
 		return Order{Size: order.Size, Incidental: true}
 	case sameKey && !isList:

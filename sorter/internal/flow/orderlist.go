@@ -87,3 +87,8 @@ func (s *Slot) OrderList() *Slot {
 	}
 	return nil
 }
+
+// CanHaveOrderList reports whether the slot has a name to put one beside, and members to put in it.
+func (s *Slot) CanHaveOrderList() bool {
+	return s.Name() != "" && (s.Settled() != module.SetKind || s.Type.Element != nil && s.Type.Element.Kind.IsPrimitive())
+}

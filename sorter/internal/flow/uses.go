@@ -203,7 +203,7 @@ func (t *tracer) attribute(e *module.Expr, path Path) {
 	a := e.Attribute
 	switch b := a.Block; {
 	case a.IsLocal():
-		if a.Module.TwinMentions(a.Name) {
+		if a.Module.MayHide(a.Name) {
 			t.note(Consumed, e, path)
 		}
 		t.followAll(a.Module.References(module.LocalRef, a.Name), path)

@@ -4,9 +4,10 @@
 package module
 
 import (
+	"bytes"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -34,6 +35,7 @@ type Module struct {
 	callees    map[*source.Item][]string
 	callItems  map[string][]*source.Item
 	values     *values
+	hidden     map[string]bool
 	shadowed   []*source.File
 }
 
@@ -109,10 +111,36 @@ func (m *Module) HasTwin(file *source.File) bool {
 	return slices.ContainsFunc(m.shadowed, func(f *source.File) bool { return source.TofuTwin(f.Path) == file.Path })
 }
 
-// TwinMentions reports whether a file that OpenTofu ignores, but Terraform reads, holds word.
-func (m *Module) TwinMentions(word string) bool {
-	return slices.ContainsFunc(m.shadowed, func(f *source.File) bool { return strings.Contains(string(f.Bytes), word) })
+// TwinMentions reports whether a file that OpenTofu ignores, but Terraform reads, has a name.
+func (m *Module) TwinMentions(name string) bool { return m.HasTwins() && m.MayHide(name) }
+
+// MayHide reports whether a variable or local may be read or defined in text that is not in effect
+// here but could be elsewhere: a file that OpenTofu ignores, or a declaration that is overridden.
+func (m *Module) MayHide(name string) bool {
+	if m.hidden == nil {
+		m.hidden = map[string]bool{}
+		texts := make([][]byte, len(m.shadowed))
+		for i, file := range m.shadowed {
+			texts[i] = file.Bytes
+		}
+		for _, item := range m.items {
+			if others := m.overridesOf(item); len(others) > 0 {
+				for _, part := range append(others, item) {
+					texts = append(texts, bytes.Join(variableOrLocal.FindAll(part.File.Bytes[part.Start:part.End], -1), []byte(" ")))
+				}
+			}
+		}
+		for _, word := range identifier.FindAll(bytes.Join(texts, []byte(" ")), -1) {
+			m.hidden[string(word)] = true
+		}
+	}
+	return m.hidden[name]
 }
+
+var (
+	identifier      = regexp.MustCompile(`[\pL\w-]+`)
+	variableOrLocal = regexp.MustCompile(`\b(var|local)\.[\pL\w-]+`)
+)
 
 func (m *Module) block(item *source.Item) *Block {
 	b := m.blocks[item]
@@ -203,7 +231,7 @@ func (m *Module) References(kind RefKind, name string) []*Expr {
 		blocks := slices.Clone(m.tests())
 		for _, item := range m.items {
 			if item.Mentions("var") && item.Name != "variable" || item.Mentions("local") || item.Mentions("module") ||
-				item.Mentions("validation") {
+				item.Mentions("validation") || len(m.overridesOf(item)) > 0 {
 				blocks = append(blocks, m.block(item))
 			}
 		}

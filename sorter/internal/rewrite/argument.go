@@ -17,6 +17,9 @@ func (r *Rewriter) Argument(argument *module.Attribute, slot *flow.Slot, block *
 	return r.attempt(argument.Module, func(d *draft) {
 		d.ordersInputs = true
 		d.fix.Moves = []*module.Block{block}
+		if r := blockReader(block); r.usesKey() && !d.KeepOrder {
+			d.declineAt(slices.Concat(r.keys, r.wholes)[0], "the block reads its position, which an order list would change; set "+slot.Name()+flow.OrderSuffix+" by hand")
+		}
 		var f filling
 		if d.isListed(slot) {
 			for _, given := range d.GivenTo(argument, slot) {

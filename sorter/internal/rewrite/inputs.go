@@ -22,8 +22,8 @@ func (w *work) need(slot *flow.Slot) {
 		w.decline("the module is installed from elsewhere; fix it at its source")
 	case w.Obstacle(declaration.File.Path) != "":
 		w.decline("the file that declares " + slot.String() + ", " + w.home.PathTo(declaration.File) + ", " + w.Obstacle(declaration.File.Path))
-	case declaration.Module.TwinMentions(slot.Variable.Name):
-		w.decline("Terraform and OpenTofu read different files that mention " + slot.String() + "; change both by hand")
+	case declaration.Module.MayHide(slot.Variable.Name) && (!w.ordersInputs || slot.Parent != nil || declaration.Module.HasTwins()):
+		w.decline("an override or .tofu file replaces code that reads " + slot.String() + "; change both versions by hand")
 	case slot.Variable.Unreadable() != nil:
 		w.decline("a file that may set " + slot.String() + " does not parse; mend it first")
 	}

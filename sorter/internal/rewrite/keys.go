@@ -138,7 +138,7 @@ func (d *draft) writtenKeys(literals []*module.Expr) keyList {
 	}
 	merged, ok := mergeOrders(literals, d.KeepOrder)
 	if !ok {
-		d.declineAt(literals[0], "the maps that reach the block have computed keys or no order in common; make each a list by hand")
+		d.declineAt(literals[0], "the keys are computed or merged in, or the maps have no order in common; make it a list by hand")
 	}
 	return preferredKeys(quoteAll(merged))
 }
@@ -244,6 +244,8 @@ func chooseKeys(condition string, yes, no keyList) keyList {
 	list := keyList{isExact: yes.isExact && no.isExact, isUnique: yes.isUnique && no.isUnique}
 	switch {
 	case len(yes.parts)+len(no.parts) == 0:
+	case !list.isExact && yes.text() == no.text():
+		list.parts = yes.parts
 	case !list.isExact && len(no.parts) == 0 && cannotFail(yes.text()):
 		list.parts = yes.parts
 	case !list.isExact && len(yes.parts) == 0 && cannotFail(no.text()):
@@ -418,7 +420,7 @@ func (d *draft) soleDefinition(e *module.Expr) *module.Expr {
 		return nil
 	}
 	definition := cells[0].Expr
-	if definition.Module() != e.Module() || definition.IsDecoded() || len(freeNames(definition)) > 0 {
+	if definition.Module() != e.Module() || definition.IsDecoded() || len(freeNames(definition)) > 0 || hidesRoots(e) {
 		return nil
 	}
 	d.trust(definition)

@@ -140,6 +140,9 @@ func (d *draft) mapLayout(w *web, keys, values []*module.Expr) *layout {
 		}
 	}
 	l.valueName = cmp.Or(argumentName(values), d.tagName(w), "spec")
+	if l.valueName == "spec" && d.Elements(d.Of(w.readers[0].feed)).All(module.Kind.IsPrimitive) {
+		l.valueName = "setting"
+	}
 	if l.keyName == l.valueName {
 		l.keyName, l.valueName = "key", "spec"
 	}

@@ -181,7 +181,7 @@ func (t *retyping) mayPassNull(e *module.Expr) bool {
 
 func (t *retyping) canReadLocals(e *module.Expr) bool {
 	top := e.Attribute.Block.Top()
-	return top.Type != "variable" && slices.Contains(e.Module().Files, top.File) && !top.File.IsJSON()
+	return !hidesRoots(e) && top.Type != "variable" && slices.Contains(e.Module().Files, top.File) && !top.File.IsJSON()
 }
 
 // namedMap returns a local that holds a whole variable as the map that it was.

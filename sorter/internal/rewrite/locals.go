@@ -23,7 +23,7 @@ func (d *draft) wantsName(w *web, readsValues bool) bool {
 	isAlwaysEvaluated := top.Type != "provider" && top.Feed() == nil && top.Attribute("count") == nil && len(boundAt(e, nil)) == 0 &&
 		!slices.ContainsFunc(top.Blocks, func(b *module.Block) bool { return b.Type == "lifecycle" && b.Attribute("enabled") != nil })
 	isRewritten := isListable(e) || d.isSimpleLoop(e) || d.isTagged(e)
-	return isAlwaysEvaluated && !isRewritten && !isPlain(d.indexable(e)) && d.canIndex(e) &&
+	return isAlwaysEvaluated && !slices.ContainsFunc(r.values, hidesRoots) && !isRewritten && !isPlain(d.indexable(e)) && d.canIndex(e) &&
 		(readsValues || d.Of(e).Order().Has(flow.Literal, flow.Input))
 }
 
@@ -42,7 +42,7 @@ func (d *draft) freshLocal(block *module.Block, keyName string) string {
 }
 
 func unusedLocal(m *module.Module, name string) string {
-	for m.Local(name) != nil || m.TwinMentions(name) {
+	for m.Local(name) != nil || m.MayHide(name) {
 		name += "_map"
 	}
 	return name

@@ -14,6 +14,8 @@ func (d *draft) convertMap(w *web, p producer, l *layout) {
 	switch e := p.Expr; {
 	case p.unified && l.form == flatForm && l.keepsNull:
 		d.declineAt(e, "records of different shapes would be converted to one type")
+	case p.caught && !isListable(e) && !isPlain(e) && e.Op != module.Call && (!d.isSimpleLoop(e) || !isOwnKey(e)), p.caught && e.IsCall("merge", "zipmap"):
+		d.declineAt(e, "try() falls back when this map fails, as on a repeated key, and a list would not fail; iterate a list by hand")
 	case isListable(e):
 		d.listLiteral(e, l)
 	case d.isSimpleLoop(e):

@@ -43,6 +43,11 @@ func boundAt(e *module.Expr, upTo *reader) (names []string) {
 	return names
 }
 
+// hidesRoots reports whether a name such as var or local means something else at e.
+func hidesRoots(e *module.Expr) bool {
+	return slices.ContainsFunc(boundAt(e, nil), func(name string) bool { return slices.Contains(reserved, name) })
+}
+
 // fresh returns the first of the candidates that hides nothing at e and nothing in texts.
 func fresh(e *module.Expr, candidates []string, texts ...string) string {
 	taken := append(boundAt(e, nil), reserved...)

@@ -24,7 +24,7 @@ func (d *draft) orderListOf(e *module.Expr) keyList {
 		if d.ordersInputs {
 			d.declineAt(e, "the collection is an element of another, so an order list has no place beside it; try --inputs=list")
 		}
-		d.declineAt(e, "the collection is built elsewhere and has other uses; give the block a list of its own")
+		d.declineAt(e, "the keys cannot be listed where the block is; give the block a list of its own")
 		return keyList{}
 	}
 	isCertain := e.Op == module.Access && !isTried(e) && !d.Of(e.Args[0]).Some(func(k module.Kind) bool { return k == module.AnyKind })
@@ -167,7 +167,7 @@ func (d *draft) addOrderEntry(value *module.Expr, list string) bool {
 
 func (d *draft) requireUnseen(uses []flow.Use) {
 	if e := d.seesAttribute(uses, &d.unified, map[*flow.Slot]bool{}); e != nil {
-		d.declineAt(e, "the object that would hold the order list is used whole, so a new attribute would show; pass its attributes one by one")
+		d.declineAt(e, "the object around the map is used whole, so an order list in it would show; pass its attributes one by one, or iterate a list")
 	}
 }
 
@@ -250,7 +250,7 @@ func (d *draft) declareOrderList(slot *flow.Slot) {
 	}
 	member, what := "string", "keys"
 	if slot.Settled() == module.SetKind {
-		if slot.Type.Element == nil || !slot.Type.Element.Kind.IsPrimitive() {
+		if !slot.CanHaveOrderList() {
 			d.decline("an order list would have to repeat each element of " + slot.String() + " whole; try --inputs=list")
 			return
 		}
@@ -359,8 +359,11 @@ func (d *draft) tryPreference(e *module.Expr, slot *flow.Slot, f *filling) strin
 			d.trust(e)
 		}
 	})
-	if list != "" && !d.isWritable(e.File().Path) {
-		return ""
+	if obstacle := d.Obstacle(e.File().Path); list != "" && obstacle != "" {
+		if e.Attribute.Block != nil {
+			return "" // that caller plans as before
+		}
+		reason = d.home.PathTo(e.File()) + " has the order, but " + obstacle
 	}
 	if reason != "" {
 		if f.missed == "" {

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"slices"
+	"strings"
 
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
@@ -64,6 +65,13 @@ func (r *reader) canRead(e *module.Expr, own *module.Expr, uses []*module.Expr) 
 			return false
 		}
 		names = append(names, ref.Name)
+	}
+	// A loop variable or iterator may be called var, local or each.
+	for part := range e.All() {
+		if part.Op == module.Reference && part.Binder == nil {
+			root, _, _ := strings.Cut(part.Text(), ".")
+			names = append(names, root)
+		}
 	}
 	hidden := []string{}
 	if r.block != nil {

@@ -54,7 +54,9 @@ func (d *draft) convertSequence(p producer) {
 
 func (d *draft) orderPart(e *module.Expr) {
 	if !d.Of(e).Order().IsKept() {
-		d.listify(&reader{feed: e}, &layout{})
+		// These take a null set without failing.
+		takesNull := e.Parent != nil && (e.Parent.Op == module.Tuple || e.Parent.Op == module.For || e.Parent.IsCall("tolist"))
+		d.listify(&reader{feed: e}, &layout{keepsNull: takesNull})
 	}
 }
 

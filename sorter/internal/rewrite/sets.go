@@ -17,6 +17,9 @@ func (d *draft) convertSet(w *web, p producer) {
 	if d.Taint(d.Of(e))&flow.Unknown != 0 {
 		d.declineAt(e, "an element is unknown until apply, and distinct() would hide all the blocks from the plan; drop the set by hand if nothing repeats")
 	}
+	if value := d.Of(e).Filled(); d.KeepOrder && len(value) > 1 && !d.Elements(value).IsUniform() {
+		d.declineAt(e, convertedSets)
+	}
 	if p.deduped {
 		d.cureUnions(w)
 	}
@@ -141,7 +144,10 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 		all = append(all, d.Elements(d.Of(arg))...)
 	}
 	isUniform := all.IsUniform()
-	if e.Spread || d.KeepOrder && (e.Name == "setunion" || !isUniform) || d.ordersInputs && !isUniform {
+	if e.Spread || d.ordersInputs && !isUniform {
+		d.declineAt(e, "the sets may differ in type or number; join them with distinct(concat(...)) by hand")
+	}
+	if d.KeepOrder && (e.Name == "setunion" || !isUniform) {
 		d.declineAt(e, "today's order mixes entries from several places, and no list can be written for it")
 	}
 	if !isUniform && slices.ContainsFunc(e.Args, func(arg *module.Expr) bool { return slices.ContainsFunc(d.Of(arg), isSetAlgebra) }) {
@@ -150,7 +156,7 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 	if e.Name == "setunion" {
 		return d.joinedMembers(e, isUniform)
 	}
-	if slices.ContainsFunc(d.Elements(d.Of(e.Args[0])), d.isNullMember) {
+	if slices.ContainsFunc(all, d.isNullMember) {
 		d.declineAt(e, "an element is null, which contains() rejects; filter the list by hand")
 	}
 	first := d.members(e.Args[0])
@@ -176,7 +182,8 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 }
 
 func (d *draft) isNullMember(s *flow.Shape) bool {
-	return s.Kind == module.NullKind || s.Slot != nil && d.holdsNull(s.Slot)
+	isOmitted := s.Slot != nil && s.Slot.Field != nil && s.Slot.Field.Optional && s.Slot.Nullable()
+	return s.Kind == module.NullKind || isOmitted || s.Slot != nil && d.holdsNull(s.Slot)
 }
 
 func isSetAlgebra(s *flow.Shape) bool {

@@ -26,6 +26,8 @@ type web struct {
 	follows  bool
 }
 
+const convertedSets = "the sets are converted to one type before they are sorted, so today's order cannot be written; fix it without --keep-order"
+
 // producer is an expression that makes a collection, and what surrounds it.
 type producer struct {
 	*module.Expr
@@ -112,8 +114,18 @@ func isKeyed(v flow.Value) bool {
 
 func (d *draft) gather(r *reader, follows bool) *web {
 	w := &web{readers: []*reader{r}, glue: map[*module.Expr]bool{}, isCell: map[*module.Expr]bool{}, index: map[*module.Expr]int{}, follows: follows}
-	d.collect(w, producer{Expr: r.feed})
+	d.collect(w, producer{Expr: r.feed, caught: isCaught(r.feed)})
 	return w
+}
+
+// isCaught reports whether an error in e selects a fallback.
+func isCaught(e *module.Expr) bool {
+	for ; e.Parent != nil; e = e.Parent {
+		if e.Parent.IsCall("can") || e.Parent.IsCall("try") && e.Parent.Args[len(e.Parent.Args)-1] != e {
+			return true
+		}
+	}
+	return false
 }
 
 func (d *draft) collect(w *web, p producer) {
@@ -187,6 +199,9 @@ func (d *draft) partsOf(w *web, p *producer) (parts, cells []*module.Expr, ok bo
 	if slices.ContainsFunc(filled, isSet) && slices.ContainsFunc(filled, func(part *module.Expr) bool { return !isSet(part) }) &&
 		!d.Elements(value).IsUniform() {
 		d.declineAt(e, "the set among the alternatives converts the others to its type, which a list would not; make them all lists by hand")
+	}
+	if len(filled) > 1 && d.KeepOrder && value.May(module.SetKind) && !d.Elements(value).IsUniform() {
+		d.declineAt(e, convertedSets)
 	}
 	if len(filled) > 1 && !value.Is(module.SetKind) && !value.Is(module.ListKind) && !d.Elements(value).IsUniform() {
 		return nil, nil, false

@@ -85,7 +85,7 @@ func collection(keyed bool, members []hclsyntax.Expression, at hcl.Range) hclsyn
 
 var labelCounts = map[string]int{
 	"resource": 2, "data": 2, "ephemeral": 2,
-	"variable": 1, "output": 1, "module": 1, "provider": 1, "check": 1, "run": 1,
+	"variable": 1, "output": 1, "module": 1, "provider": 1, "check": 1, "run": 1, "rule": 1, "plugin": 1,
 }
 
 // jsonBody reads Terraform's JSON syntax. Without schemas a nested block looks like an object,

@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// ConfigName is the name of TFLint's configuration file.
-const ConfigName = ".tflint.hcl"
-
 func hasExtension(path string, extensions ...string) bool {
 	name := filepath.Base(path)
 	// Terraform skips hidden files and editors' leftovers, except for .auto.tfvars.

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -105,8 +106,8 @@ type Folder struct {
 	Links []string
 	// IsModule is set if a file is configuration.
 	IsModule bool
-	// HasConfig is set if the folder holds a file called ConfigName.
-	HasConfig bool
+	// Config is the path of TFLint's configuration, or "".
+	Config string
 	// Terragrunt is the path of a terragrunt.hcl, or "".
 	Terragrunt string
 	// IsInitialised is set if it holds .terraform.
@@ -153,8 +154,8 @@ func (f *Folder) add(path string, isDir bool) bool {
 	case name == "terragrunt.hcl":
 		f.Terragrunt = path
 		return false
-	case name == ConfigName:
-		f.HasConfig = !isDir
+	case name == ".tflint.hcl" || name == ".tflint.json":
+		f.Config = cmp.Or(f.Config, path)
 		return false
 	case isDir && name != ".git" && name != ".terragrunt-cache":
 		f.Folders = append(f.Folders, path)

@@ -42,7 +42,7 @@ func sampleResult() *sorter.Result {
 		Rule: "unordered_lost_order", Severity: sorter.Warning, Message: "Order is lost.", Advice: "Fix it.",
 		Location: sampleLocation("main.tf", "for_each = local.m"),
 		Origin:   sampleLocation("locals.tf", "toset(l)"), OriginNote: "toset sorts",
-		Resource: "a.r", Block: "b", Grade: sorter.Safe,
+		Resource: "a.r", Block: "b", Grade: sorter.Safe, Fixable: true,
 	}}, Problems: []sorter.Problem{{
 		Location: sorter.Location{File: filepath.Join(sampleDir, "bad", "x.tf")}, Message: "Unreadable.",
 	}}}

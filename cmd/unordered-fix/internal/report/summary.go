@@ -71,7 +71,7 @@ func tally(result *sorter.Result, outcome Outcome) string {
 		line = fmt.Sprintf("%s %s in %s; %s %s", verb, count(len(result.Fixed), "finding"),
 			count(len(result.Changes), "file"), countFindings(result.Findings), left)
 	}
-	if n := countGrade(result.Findings, sorter.Safe); n > 0 && len(result.Changes) == 0 {
+	if n := countFixable(result.Findings); n > 0 && len(result.Changes) == 0 {
 		line += fmt.Sprintf("; %d fixable with -w", n)
 	}
 	if n := len(result.Problems); n > 0 {
@@ -98,10 +98,10 @@ func countFindings(findings []sorter.Finding) string {
 	return fmt.Sprintf("%s (%s)", count(len(findings), "finding"), strings.Join(parts, ", "))
 }
 
-func countGrade(findings []sorter.Finding, grade sorter.Grade) int {
+func countFixable(findings []sorter.Finding) int {
 	n := 0
 	for _, f := range findings {
-		if f.Grade == grade {
+		if f.Grade == sorter.Safe && f.Fixable {
 			n++
 		}
 	}
