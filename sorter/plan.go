@@ -73,17 +73,21 @@ type Note struct {
 // PlanResult is the outcome of ReadPlan. Nothing has been written: see Write.
 type PlanResult struct {
 	// Lists are sorted by urgency, and located in the text before Changes.
-	Lists   []ListChange
-	Changes []Change
-	// Secret holds the files whose diff would show a sensitive value.
-	Secret   map[string]bool
+	Lists    []ListChange
+	Changes  []Change
 	Problems []Problem
 
-	text func(file string) []byte
+	text    func(file string) []byte
+	reveals map[string]func(start, end int) bool
 }
 
 // Text returns the text of a file before Changes, or nil. It may hold secrets.
 func (r *PlanResult) Text(file string) []byte { return r.text(file) }
+
+// Reveals reports whether the whole lines between two offsets of a Change's Before hold a secret.
+func (r *PlanResult) Reveals(change Change, start, end int) bool {
+	return r.reveals[change.File](start, end)
+}
 
 // ReadPlan classifies the lists that a plan changes, traces their order to the source, and works out
 // the changes that give the source the deployed order.
@@ -103,6 +107,9 @@ func ReadPlan(ctx context.Context, opts PlanOptions) (*PlanResult, error) {
 	if err != nil {
 		return nil, err
 	}
+	if folder := c.store.List(dir); !folder.IsModule && folder.Err == nil {
+		return nil, fmt.Errorf("%s holds no Terraform files: name the root module that was planned", opts.Dir)
+	}
 	report, err := plan.Analyze(ctx, parsed, c.workspace.Module(dir), plan.Options{
 		Table: c.configs.of(dir).table, Unsafe: opts.Unsafe,
 		// What git ignores is not locked, since tfvars files often are ignored.
@@ -114,14 +121,14 @@ func ReadPlan(ctx context.Context, opts PlanOptions) (*PlanResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &PlanResult{Secret: map[string]bool{}, text: c.text}
+	result := &PlanResult{reveals: map[string]func(int, int) bool{}, text: c.text}
 	findings, positions := c.feedFindings(report.Lists), locateSites(report.Lists)
 	for _, l := range report.Lists {
 		result.Lists = append(result.Lists, describeList(l, findings, positions))
 	}
 	for _, r := range report.Rewrites {
 		result.Changes = append(result.Changes, Change{File: r.Before.Path, Before: r.Before.Bytes, After: r.After.Bytes})
-		result.Secret[r.Before.Path] = r.Sensitive
+		result.reveals[r.Before.Path] = r.Reveals
 	}
 	for _, problem := range report.Problems {
 		result.Problems = append(result.Problems, problemOf(dir, problem))

@@ -47,7 +47,7 @@ Exit status: 1 if the plan holds an order-only change that -w has not aligned,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.BoolVarP(&f.write, "write", "w", false, "reorder the source to match what is deployed")
-	flags.BoolVarP(&f.diff, "diff", "d", false, "show that as a unified diff, and write nothing")
+	flags.BoolVarP(&f.diff, "diff", "d", false, "show that as a diff without context, and write nothing")
 	flags.BoolVar(&f.options.Unsafe, "unsafe", false, "also align blocks whose order changes behaviour")
 	flags.Var(&f.format, "format", "text, json, sarif or github")
 	addConfigFlags(cmd, &f.options)
@@ -116,14 +116,13 @@ func (f planFlags) report(cmd *cobra.Command, result *sorter.PlanResult) error {
 	if f.format != report.Text {
 		summary = stderr
 	}
+	outcome := report.PlanOutcome{Written: f.write}
 	if f.diff {
 		lists, summary = stderr, stderr
-		shown := slices.DeleteFunc(slices.Clone(result.Changes), func(c sorter.Change) bool { return result.Secret[c.File] })
-		if err := stdout.Diff(shown); err != nil {
+		if outcome.Withheld, err = stdout.PlanDiff(result); err != nil {
 			return err
 		}
 	}
-	outcome := report.PlanOutcome{Written: f.write, Preview: f.diff}
 	return errors.Join(
 		lists.Lists(f.format, result, outcome),
 		// No line of source is shown, since it may hold a secret.

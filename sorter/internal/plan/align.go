@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,6 +50,8 @@ func (a *analysis) propose(l *List) []precedence {
 	switch orders := solve(wanted); {
 	case len(a.Problems) > 0:
 		l.decline("part of the source cannot be read")
+	case a.oversized:
+		l.decline("the source is too large to evaluate: its module calls or loops multiply far beyond what the plan holds")
 	case l.Cause.Stale:
 		l.decline("the source does not give the planned list, because the provider rewrites its values or because it has changed since: if so, plan again")
 	case l.pairing.ambiguous:
@@ -78,7 +81,7 @@ var obstacles = map[Orderer]string{
 	Set:       "a set sets the order",
 	Sorted:    "sort() sets the order",
 	Joined:    "the deployed order mixes or swaps the lists that concat() joins",
-	Computed:  "the order comes from a function, a resource or a value that cannot be traced to a literal",
+	Computed:  "the order comes from a function, a resource, or a value that is too large or cannot be traced to a literal",
 	Outside:   "no tfvars file or default holds the plan's value: it came from -var or the environment, or the file changed since",
 	Contested: "several tfvars files or the default hold the plan's value, and the plan does not say which was read",
 	Literal:   "the order is computed",
@@ -98,6 +101,8 @@ func (a *analysis) protected(o orderer, blind bool) string {
 		return "it is written in a module that another configuration also calls"
 	case store.Real(file.Path) != filepath.Join(dir, filepath.Base(file.Path)):
 		return "it is written in a linked file, which other configurations may share"
+	case a.isLinkTarget(file):
+		return "it is written in a file that a symbolic link leads to, which other configurations may share"
 	case o.expr != nil && o.expr.IsDecoded():
 		return "it is written in a data file, which other programs may read"
 	case file.IsJSON() && (o.by == Blocks || o.expr.Node.Range().Start.Line > 0):
@@ -111,6 +116,24 @@ func (a *analysis) protected(o orderer, blind bool) string {
 		return "only the plan tells its elements apart, and the file is newer: plan again"
 	}
 	return ""
+}
+
+// isLinkTarget reports whether a link leads to a file from its repository or, for want of one, from
+// the root module or the folders beside it.
+func (a *analysis) isLinkTarget(file *source.File) bool {
+	store := a.root.Workspace.Store
+	if a.linked == nil {
+		a.linked = map[string]bool{}
+		root := store.Real(a.root.Dir)
+		repository, parent := store.Repository(root), filepath.Dir(root)
+		store.Walk(cmp.Or(repository, parent), func(dir string, folder source.Folder) bool {
+			for _, link := range folder.Links {
+				a.linked[store.Real(link)] = true
+			}
+			return repository != "" || dir == parent || filepath.Dir(dir) == parent || source.Within(root, dir)
+		})
+	}
+	return a.linked[store.Real(file.Path)]
 }
 
 // indistinct reports whether two elements differ only in what the source cannot compute. Then nothing

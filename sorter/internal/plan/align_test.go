@@ -392,17 +392,3 @@ func TestSignificantBlocksNeedUnsafe(t *testing.T) {
 		t.Errorf("with unsafe:\n%s", got)
 	}
 }
-
-func TestDiffsThatWouldShowASecret(t *testing.T) {
-	const far = "\n#\n#\n#\n#\n"
-	for files, want := range map[string]bool{
-		takesL + "-- terraform.tfvars --\nl = [\"a\", \"b\"]":                                                                 false,
-		takesL + "variable \"p\" { sensitive = true }\n-- terraform.tfvars --\np = \"x\\ty\"\nl = [\"a\", \"b\"]":             true,
-		takesL + "variable \"p\" { sensitive = true }\n-- terraform.tfvars --\np = \"x\"" + far + "l = [\"a\", \"b\"]":        false,
-		"variable \"l\" { sensitive = true }\nresource \"r\" \"x\" { v = var.l }\n-- terraform.tfvars --\nl = [\"a\", \"b\"]": true,
-	} {
-		if report, _ := analyze(t, files, planJSON(t, plannedL, swap("r.x")), false); report.Rewrites[0].Sensitive != want {
-			t.Errorf("Sensitive is not %t for:\n%s", want, files)
-		}
-	}
-}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"tflint-ruleset-unordered/sorter/internal/module"
@@ -29,8 +28,8 @@ type Report struct {
 // Rewrite is a file before and after alignment.
 type Rewrite struct {
 	Before, After *source.File
-	// Sensitive is set if a diff of the two would show a secret.
-	Sensitive bool
+	// Reveals reports whether the whole lines between two offsets of Before hold a secret.
+	Reveals func(start, end int) bool
 }
 
 type analysis struct {
@@ -39,6 +38,8 @@ type analysis struct {
 	plan    *tfjson.Plan
 	root    *module.Module
 	modules map[*module.Module]bool
+	// calls lists the calls of each of the modules.
+	calls   map[*module.Module][]*module.Block
 	known   map[string]schema.Facts
 	secrets *secrets
 
@@ -46,6 +47,11 @@ type analysis struct {
 	changes   []*record
 	settings  *settings
 	consumers []*consumer
+	budget    budget
+	// oversized is set if the source multiplies beyond the budget. It then has no consumers.
+	oversized bool
+	// linked holds the targets of the symbolic links around the root, once they are needed.
+	linked map[string]bool
 }
 
 // Options say what may be aligned.
@@ -61,14 +67,18 @@ type Options struct {
 func Analyze(ctx context.Context, plan *tfjson.Plan, root *module.Module, opts Options) (*Report, error) {
 	a := &analysis{
 		plan: plan, root: root, modules: map[*module.Module]bool{}, opts: opts, known: map[string]schema.Facts{},
-		secrets: findSecrets(plan), settings: &settings{planned: plan.Variables},
+		secrets: findSecrets(plan), settings: &settings{planned: plan.Variables}, calls: map[*module.Module][]*module.Block{},
 	}
 	a.recorded, a.changes = indexPlan(plan)
 	a.inspect(root)
 	if len(root.Errors) == 0 {
-		config := newConfig(root, a.recorded, a.settings, nil)
+		a.budget = budgetFor(a.inputSize())
+		config := newConfig(root, a.recorded, a.settings, a.budget, nil)
 		a.settings.settle(config.root)
 		a.consumers = config.root.consumers(nil)
+		if a.oversized = config.spent(); a.oversized {
+			a.consumers = nil
+		}
 	}
 	a.findLists()
 	a.align(ctx)
@@ -105,6 +115,7 @@ func (a *analysis) inspect(m *module.Module) {
 		if callee == nil {
 			continue
 		}
+		a.calls[callee] = append(a.calls[callee], call)
 		a.inspect(callee)
 		for _, argument := range call.Attributes {
 			if v := callee.Variable(argument.Name); v != nil && v.Sensitive {
@@ -122,6 +133,11 @@ func (a *analysis) findLists() {
 	for _, changed := range a.changes {
 		r, from := changed.change, cmp.Or(sources[changed.change], &consumer{})
 		link(changed.deployed, changed.planned, from.body)
+		if r.Type == "terraform_data" && changed.planned.field("output").kind == unknown {
+			// It only echoes input, which a missing source cannot tell.
+			output := changed.planned.field("output")
+			output.unset, output.column.carried, output.column.replanned = true, true, false
+		}
 		d := differ{resource: r, secrets: a.secrets, isSet: func(names []string) bool { return a.facts(r.Type, names).Nesting == schema.Set }}
 		if r.Mode != tfjson.DataResourceMode {
 			d.compare(changed.deployed, changed.planned, route{})
@@ -147,7 +163,12 @@ func (a *analysis) facts(resourceType string, names []string) schema.Facts {
 
 func (a *analysis) align(ctx context.Context) {
 	var allowed, withheld []*group
+	uses := newUseFinder(a)
 	for _, g := range a.groups() {
+		if found := uses.check(g); found != nil {
+			g.decline(found.reason, found.at)
+			continue
+		}
 		outcome, reason := Aligned, a.significance(g)
 		if reason != "" && !a.opts.Unsafe {
 			outcome, withheld = Unsafe, append(withheld, g)
@@ -160,22 +181,16 @@ func (a *analysis) align(ctx context.Context) {
 	}
 	v := verifier{analysis: a}
 	v.admit(ctx, allowed)
+	var sites map[*source.File][]Site
+	if len(v.files) > 0 {
+		sites = a.findSecretSites()
+	}
 	for _, after := range v.files {
 		before, _ := a.root.Workspace.Store.Read(after.Path) // It was read to be rewritten.
-		a.Rewrites = append(a.Rewrites, Rewrite{before, after, a.showsSecret(before, after)})
+		a.Rewrites = append(a.Rewrites, Rewrite{before, after, a.revealer(before, sites[before])})
 	}
 	// These are checked too, so that --unsafe is not advised in vain.
 	v.admit(ctx, withheld)
-}
-
-func (a *analysis) showsSecret(before, after *source.File) bool {
-	for line := range strings.Lines(udiff.Unified("", "", string(before.Bytes), string(after.Bytes))) {
-		if line[0] != '@' && a.secrets.inSource(line[1:]) {
-			return true
-		}
-	}
-	// The parts of a secret may be written apart.
-	return slices.ContainsFunc(a.Lists, func(l *List) bool { return l.Outcome == Aligned && l.Sensitive && l.Cause.Origin.File == before })
 }
 
 // urgency puts first the reorderings that force replacement.

@@ -16,7 +16,7 @@ func (s *scope) call(e *module.Expr, args []*term) *term {
 		return selected
 	}
 	t := opaque(e, args...)
-	if _, ok := functions[e.Name]; ok {
+	if _, ok := functions[e.Name]; ok && (e.Name != "setproduct" || combinations(spread(e, args)) <= float64(s.config.size)) {
 		nodes := literals(args)
 		if e.IsCall("toset", "tolist", "distinct", "compact", "sort") {
 			nodes[0] = &hclsyntax.LiteralValueExpr{Val: asList(args[0].value)} // See conform.
@@ -38,6 +38,15 @@ func (s *scope) call(e *module.Expr, args []*term) *term {
 		t.draft = fallback(e.Name, args).entries
 	}
 	return t
+}
+
+// combinations returns the length of the product of some collections.
+func combinations(collections []entry) float64 {
+	product := 1.0
+	for _, c := range collections {
+		product *= float64(len(c.term.entries()))
+	}
+	return product
 }
 
 // selection returns what a call only passes on or picks out, or nil.

@@ -21,9 +21,11 @@ type consumer struct {
 	change *tfjson.ResourceChange
 }
 
+var consumerTypes = []string{"variable", "provider", "resource", "data", "ephemeral", "action", "module", "output", "check"}
+
 // consumers evaluates all that a module instance and its callees consume.
 func (in *instance) consumers(found []*consumer) []*consumer {
-	for _, blockType := range []string{"variable", "provider", "resource", "data", "ephemeral", "action", "module", "output", "check"} {
+	for _, blockType := range consumerTypes {
 		for _, b := range in.module.Blocks(blockType) {
 			instances := in.expand(b)
 			if instances.feed != nil && !instances.feed.value.IsKnown() {

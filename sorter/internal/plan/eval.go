@@ -38,7 +38,7 @@ func (s *scope) eval(e *module.Expr) *term {
 	case module.Reference:
 		return s.reference(e)
 	case module.For:
-		return s.comprehension(e).bounded(e)
+		return s.comprehension(e)
 	case module.Splat:
 		// The accesses run once for each element, so the operands are the source and what they read.
 		operands = slices.DeleteFunc(slices.Collect(e.Args[1].All()), func(part *module.Expr) bool {
@@ -57,7 +57,7 @@ func (s *scope) eval(e *module.Expr) *term {
 	}
 	last, ok := s.config.applied[e]
 	if !ok || !slices.Equal(last.args, args) {
-		last = application{args, s.apply(e, args).bounded(e)}
+		last = application{args, s.apply(e, args).bounded(s.config.size, e, args)}
 		s.config.applied[e] = last
 	}
 	return last.result
@@ -221,6 +221,9 @@ func (s *scope) iterations(loop *module.Expr, block *module.Block, collection *t
 		key := &term{value: cty.DynamicVal, label: label("key"), inputs: []*term{collection}}
 		return []*scope{s.within(loop, block, key, collection)}, []place{nil}
 	}
+	if !s.config.spend(len(collection.entries())) {
+		return nil, nil
+	}
 	for _, e := range collection.entries() {
 		scopes, places = append(scopes, s.within(loop, block, collection.keyOf(e), e.term)), append(places, e.place)
 	}
@@ -259,7 +262,7 @@ func (s *scope) comprehension(e *module.Expr) *term {
 	case slices.ContainsFunc(inputs, hasFailed):
 		return failure(e, inputs...)
 	case e.Loop.Key == nil:
-		return listOf(groups[""], e)
+		return listOf(groups[""], e).bounded(s.config.size, e, inputs)
 	}
 	members := map[string]*term{}
 	for name, group := range groups {
@@ -272,7 +275,7 @@ func (s *scope) comprehension(e *module.Expr) *term {
 			members[name] = group[0].term
 		}
 	}
-	return objectOf(members, e)
+	return objectOf(members, e).bounded(s.config.size, e, inputs)
 }
 
 func isUnknown(t *term) bool { return !t.failed && !t.value.IsKnown() }

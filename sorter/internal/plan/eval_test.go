@@ -19,7 +19,7 @@ import (
 func evaluate(locals string) cty.Value {
 	store := source.NewStore(map[string][]byte{filepath.Join(absentDir, "main.tf"): []byte("locals {\n" + locals + "\n}\n")})
 	root := module.NewWorkspace(store, nil).Module(absentDir)
-	return newConfig(root, nil, &settings{}, nil).root.top.eval(root.Local("result").Expr).value
+	return newConfig(root, nil, &settings{}, budgetFor(0), nil).root.top.eval(root.Local("result").Expr).value
 }
 
 // The results are those of `terraform console`.

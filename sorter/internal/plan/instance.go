@@ -12,6 +12,7 @@ import (
 
 // config evaluates one state of the files. What the files cannot say comes from the plan.
 type config struct {
+	budget
 	root     *instance
 	settings *settings
 	// moves holds the order that these files give to planned lists, where it is not the plan's.
@@ -19,8 +20,8 @@ type config struct {
 	applied map[*module.Expr]application
 }
 
-func newConfig(root *module.Module, recorded *recordedModule, settings *settings, moves map[*value][]int) *config {
-	c := &config{settings: settings, moves: moves, applied: map[*module.Expr]application{}}
+func newConfig(root *module.Module, recorded *recordedModule, settings *settings, limits budget, moves map[*value][]int) *config {
+	c := &config{budget: limits, settings: settings, moves: moves, applied: map[*module.Expr]application{}}
 	c.root = c.newInstance(root, recorded, nil)
 	return c
 }
@@ -82,6 +83,9 @@ func (in *instance) expand(b *module.Block) *series {
 	s := &series{byKey: map[string]*repetition{}}
 	in.series[b] = s
 	add := func(key, value *term) {
+		if in.recorded == nil && !in.config.spend(instanceCost) {
+			return
+		}
 		r := &repetition{block: b, address: in.prefix() + b.Address(), scope: in.top.within(nil, b, key, value)}
 		switch r.key, _ = module.KeyText(key.value); {
 		case b.Feed() != nil:

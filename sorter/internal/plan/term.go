@@ -144,16 +144,13 @@ func (t *term) digest() uint64 {
 	return t.sum
 }
 
-// maxSize bounds a computed value, since locals can double at each step.
-const maxSize = 1 << 20
-
-// bounded returns t, or an unknown if it is too large to compute with.
-func (t *term) bounded(e *module.Expr) *term {
+// bounded returns t, or an unknown made of its inputs if it is too large to compute with.
+func (t *term) bounded(limit int, e *module.Expr, inputs []*term) *term {
 	if t.size == 0 {
-		t.size = measure(t.value, maxSize)
+		t.size = measure(t.value, limit)
 	}
-	if t.size > maxSize {
-		return opaque(e, t)
+	if t.size > limit {
+		return opaque(e, inputs...)
 	}
 	return t
 }

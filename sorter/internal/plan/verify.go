@@ -24,14 +24,16 @@ type verifier struct {
 type objection struct {
 	reason string
 	at     Site
+	// by is the consumer that objects, if it is known.
+	by *consumer
 }
 
-// admit tries groups on top of the accepted ones, and halves those that fail until each failure
+// admit tries groups on top of the accepted ones, and splits those that fail until each failure
 // stands alone. A trial evaluates everything, so a large configuration gets few.
 func (v *verifier) admit(ctx context.Context, groups []*group) {
 	type batch struct {
 		groups []*group
-		// blame is why the batch that this one is half of failed.
+		// blame is why the batch that this one is part of failed.
 		blame *objection
 	}
 	trials := min(max(20_000/(len(v.consumers)+1), 8), 200)
@@ -50,9 +52,33 @@ func (v *verifier) admit(ctx context.Context, groups []*group) {
 		case len(next) == 1:
 			next[0].decline(failed.reason, failed.at)
 		default:
-			queue = append(queue, batch{next[:len(next)/2], failed}, batch{next[len(next)/2:], failed})
+			first, second := failed.split(next)
+			queue = append(queue, batch{first, failed}, batch{second, failed})
 		}
 	}
+}
+
+// split sets apart the groups that the objecting consumer owns or reads, or else halves them.
+func (o *objection) split(groups []*group) (others, suspects []*group) {
+	if o.by != nil {
+		read := map[*module.Block]bool{}
+		for e := range o.by.block.Exprs() {
+			if e.Ref == module.ResourceRef {
+				read[e.Module().Declaration(e.Name)] = true
+			}
+		}
+		for _, g := range groups {
+			if slices.ContainsFunc(g.lists, func(l *List) bool { return l.resource == o.by.change || read[l.block] }) {
+				suspects = append(suspects, g)
+			} else {
+				others = append(others, g)
+			}
+		}
+	}
+	if len(others) == 0 || len(suspects) == 0 {
+		return groups[:len(groups)/2], groups[len(groups)/2:]
+	}
+	return others, suspects
 }
 
 func (v *verifier) try(groups []*group) ([]*source.File, *objection) {
@@ -69,10 +95,10 @@ func (v *verifier) try(groups []*group) ([]*source.File, *objection) {
 		}
 	}
 	root := v.root.Workspace.With(files).Module(v.root.Dir)
-	after := newConfig(root, v.recorded, v.settings, c.moves).root.consumers(nil)
+	after := newConfig(root, v.recorded, v.settings, v.budget, c.moves).root.consumers(nil)
 	for i, before := range v.consumers {
 		if i >= len(after) || after[i].address != before.address {
-			return nil, &objection{"another use depends on its order: the instances of " + before.block.Address(), headOf(before.block)}
+			return nil, &objection{"another use depends on its order: the instances of " + before.block.Address(), headOf(before.block), before}
 		}
 		c.consumer, c.isRelay = before, v.relays(before, after[i])
 		if failed := c.compare(before.body, after[i].body, nil); failed != nil {
@@ -130,9 +156,9 @@ func (c *comparison) compare(before, after *value, names []string) *objection {
 		switch failed := c.compare(expected[i], got[i], names); {
 		case failed == nil:
 		case moves && failed.reason == c.otherUse(before).reason:
-			return &objection{"reordering would change values, since they depend on their positions", failed.at}
+			return &objection{positional, failed.at, c.consumer}
 		case c.isTarget(names):
-			return &objection{fmt.Sprintf("the instances that share this literal disagree: %s would move too", c.consumer.address), Site{}}
+			return &objection{fmt.Sprintf("the instances that share this literal disagree: %s would move too", c.consumer.address), Site{}, c.consumer}
 		default:
 			return failed
 		}
@@ -141,7 +167,7 @@ func (c *comparison) compare(before, after *value, names []string) *objection {
 }
 
 func (c *comparison) otherUse(v *value) *objection {
-	return &objection{"another use depends on its order: " + c.consumer.address, v.at}
+	return &objection{"another use depends on its order: " + c.consumer.address, v.at, c.consumer}
 }
 
 func (c *comparison) isTarget(names []string) bool {

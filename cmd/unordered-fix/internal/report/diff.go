@@ -15,28 +15,32 @@ import (
 // terminal, where it is escaped and coloured.
 func (p *Printer) Diff(changes []sorter.Change) error {
 	for _, change := range changes {
-		// Neither program patches through a symbolic link.
-		name := p.path(change.File)
-		dir, dirErr := filepath.EvalSymlinks(p.dir)
-		if target, err := filepath.EvalSymlinks(change.File); err == nil && dirErr == nil {
-			name = relative(dir, target)
-		}
 		before := string(change.Before)
-		edits := span.Lines(before, string(change.After))
-		diff, err := udiff.ToUnified(diffLabel("a/"+name), diffLabel("b/"+name), before, edits, udiff.DefaultContextLines)
+		from, to := p.diffLabels(change.File)
+		diff, err := udiff.ToUnified(from, to, before, span.Lines(before, string(change.After)), udiff.DefaultContextLines)
 		if err != nil {
 			return err
 		}
-		if p.terminal {
-			p.showDiff(diff)
-		} else {
-			p.printf("%s", diff)
-		}
+		p.showDiff(diff)
 	}
 	return p.out.Flush()
 }
 
+func (p *Printer) diffLabels(file string) (from, to string) {
+	// Neither program patches through a symbolic link.
+	name := p.path(file)
+	dir, dirErr := filepath.EvalSymlinks(p.dir)
+	if target, err := filepath.EvalSymlinks(file); err == nil && dirErr == nil {
+		name = relative(dir, target)
+	}
+	return diffLabel("a/" + name), diffLabel("b/" + name)
+}
+
 func (p *Printer) showDiff(diff string) {
+	if !p.terminal {
+		p.printf("%s", diff)
+		return
+	}
 	styles := map[byte]style{'-': red, '+': green, '@': cyan}
 	headers := 2
 	for line := range strings.Lines(diff) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,7 +11,11 @@ import (
 )
 
 // PlanOutcome says what a run did with a plan's alignments.
-type PlanOutcome struct{ Written, Preview bool }
+type PlanOutcome struct {
+	Written bool
+	// Withheld are the files whose diff was not shown.
+	Withheld []string
+}
 
 // Lists prints the lists that a plan changes. It quotes no source, which may hold secrets.
 func (p *Printer) Lists(format Format, result *sorter.PlanResult, outcome PlanOutcome) error {
@@ -73,6 +78,8 @@ const (
 	shownName     = 60
 )
 
+var position = regexp.MustCompile(`^#\d+$`)
+
 // orders returns the deployed order above the planned one, from just before they part.
 func orders(l sorter.ListChange) []string {
 	from := 0
@@ -84,11 +91,17 @@ func orders(l sorter.ListChange) []string {
 	if l.Kind == sorter.UnknownList {
 		lines[1] = "planned:  (known after apply)"
 	}
-	switch {
-	case len(l.NamedBy) > 0:
+	if len(l.NamedBy) > 0 {
 		lines = append(lines, "(by "+strings.Join(l.NamedBy, " and ")+")")
-	case l.Sensitive:
+	}
+	switch {
+	case l.Sensitive && len(l.NamedBy) == 0:
 		lines = append(lines, "(sensitive values go by their deployed position)")
+	case slices.ContainsFunc(l.Deployed, position.MatchString):
+		lines = append(lines, "(#N is the element deployed at position N, which has no name to show)")
+	}
+	if l.Kind == sorter.RealChange && slices.Equal(l.Deployed, l.Planned) {
+		lines = append(lines, "(the change is in values that are not shown)")
 	}
 	return lines
 }
@@ -119,10 +132,8 @@ func shorten(name string) string {
 
 // PlanSummary ends a report with what to do next and a one-line count.
 func (p *Printer) PlanSummary(result *sorter.PlanResult, outcome PlanOutcome) error {
-	for _, change := range result.Changes {
-		if outcome.Preview && result.Secret[change.File] {
-			p.printf("The diff of %s is not shown, because it holds a sensitive value. -w applies it.\n", Escape(p.path(change.File)))
-		}
+	for _, file := range outcome.Withheld {
+		p.printf("The diff of %s is not shown, because it holds a sensitive value. -w applies it.\n", Escape(p.path(file)))
 	}
 	kinds, aligned := map[sorter.ListKind]int{}, 0
 	for _, l := range result.Lists {

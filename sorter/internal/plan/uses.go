@@ -1,0 +1,207 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+	"tflint-ruleset-unordered/sorter/internal/schema"
+	"tflint-ruleset-unordered/sorter/internal/source"
+)
+
+// useFinder follows literals through the source without evaluating it. That finds the uses which the
+// verifier cannot see, because a count, a condition or a filter switches them off in this plan.
+type useFinder struct {
+	*analysis
+	flow *flow.Analysis
+	// judged holds the arguments that a literal's order reaches in this plan: those are the verifier's.
+	judged map[arrival]bool
+
+	literal *module.Expr
+	seen    map[trail]bool
+}
+
+type arrival struct {
+	literal  *module.Expr
+	argument Site
+}
+
+// trail is a use, and the call through which its module was entered, if it was.
+type trail struct {
+	expr *module.Expr
+	path string
+	call *module.Block
+}
+
+func newUseFinder(a *analysis) *useFinder {
+	f := &useFinder{analysis: a, flow: flow.New(), judged: map[arrival]bool{}}
+	for _, c := range a.consumers {
+		c.body.contains(func(v *value) bool {
+			for _, at := range v.places {
+				argument := v.at
+				for _, s := range at {
+					if s.by == feed {
+						argument = argumentOf(s.expr)
+					} else if s.by == Literal {
+						f.judged[arrival{s.expr, argument}] = true
+					}
+				}
+			}
+			return false
+		})
+	}
+	return f
+}
+
+func argumentOf(e *module.Expr) Site { return Site{e.File(), e.Attribute.Start, e.Attribute.End} }
+
+// check returns the first use that can tell the order of a group's literals, or nil.
+func (f *useFinder) check(g *group) *objection {
+	for _, o := range slices.SortedFunc(maps.Keys(g.orders), func(a, b orderer) int { return cmp.Compare(a.site().Start, b.site().Start) }) {
+		if o.by != Literal {
+			continue
+		}
+		f.literal, f.seen = o.expr, map[trail]bool{}
+		if found := f.follow(o.expr, nil, nil); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// follow checks the uses of the part of e at path, which is a list in the literal's order.
+func (f *useFinder) follow(e *module.Expr, path flow.Path, call *module.Block) *objection {
+	return f.among(f.flow.Uses(e, path), call)
+}
+
+func (f *useFinder) among(uses []flow.Use, call *module.Block) *objection {
+	for _, use := range uses {
+		key := trail{use.Expr, fmt.Sprintf("%q", use.Path), call}
+		if use.Role == flow.Unified || use.Role == flow.Walked || f.seen[key] ||
+			use.Expr.Attribute.Name == "error_message" || source.IsTest(use.Expr.File().Path) {
+			continue
+		}
+		f.seen[key] = true
+		next := f.operand
+		if use.Expr.Parent == nil {
+			next = f.argument
+		}
+		if found := next(use.Expr, use.Path, call); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+const positional = "reordering would change values, since they depend on their positions"
+
+// operand checks what the expression around e does with the list.
+func (f *useFinder) operand(e *module.Expr, path flow.Path, call *module.Block) *objection {
+	parent, isList := e.Parent, len(path) == 0
+	switch {
+	case isList && !flow.OrderMatters(e), isList && parent.Name == "merge" && parent.Spread:
+		return nil
+	case parent.IsCall("optional") && e.Attribute.Block != nil && variableOf(e.Attribute.Block) != nil:
+		return f.among(f.flow.Slot(variableOf(e.Attribute.Block)).UsesAt(append(pathInType(parent), path...)), call)
+	case isList && parent.Op == module.For && parent.Loop.Source == e && len(parent.Loop.KeyUses) == 0:
+		if parent.Loop.Grouped {
+			path = flow.Path{flow.Each}
+		}
+		return f.follow(parent, path, call)
+	case parent.IsCall("flatten"), parent.Name == "concat" && parent.Spread:
+		if named := slices.IndexFunc(path, func(s flow.Step) bool { return s != flow.Each }); named >= 0 {
+			return f.follow(parent, path[max(named-1, 0):], call)
+		}
+		return f.follow(parent, nil, call)
+	case !isList && parent.IsCall("setproduct"):
+		return f.follow(parent, slices.Concat(flow.Path{flow.Each}, path), call)
+	case parent.Op == module.Splat && parent.Args[0] == e,
+		parent.IsCall("coalescelist", "compact", "concat", "distinct", "formatlist", "nonsensitive", "reverse", "sensitive", "setproduct", "tolist", "toset"),
+		parent.IsCall("slice") && (!isList || f.judged[arrival{f.literal, argumentOf(e)}]),
+		parent.IsCall("zipmap") && !isList:
+		return f.follow(parent, path, call)
+	}
+	return usedBy(e)
+}
+
+// pathInType returns the path of the attribute that a call of optional() declares.
+func pathInType(e *module.Expr) (path flow.Path) {
+	for ; e.Parent != nil; e = e.Parent {
+		if e.Parent.Op == module.Object {
+			path = append(path, flow.StepOf(flow.KeyOf(e)))
+		} else if !e.Parent.IsCall("object", "tuple", "optional") {
+			path = append(path, flow.Each)
+		}
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// argument checks where an attribute whose whole value is e takes the list.
+func (f *useFinder) argument(e *module.Expr, path flow.Path, call *module.Block) *objection {
+	a, b := e.Attribute, e.Attribute.Block
+	if receivers := a.Receivers(); len(receivers) > 0 {
+		if b != nil && b.Type == "module" {
+			call = b
+		}
+		return f.among(f.flow.Slot(receivers[0]).UsesAt(path), call)
+	}
+	if b == nil {
+		return nil // It sets a variable that is not declared.
+	}
+	if b.Type == "output" && b.Module != f.root {
+		return f.returned(b, path, call)
+	}
+	names := append(b.Path(), a.Name)
+	if b.IsDynamic() {
+		names = b.Path()
+		if i := slices.IndexFunc(b.Uses, func(use *module.Expr) bool { return use.Ref == module.IteratorKeyRef }); i >= 0 {
+			return &objection{reason: positional, at: siteOf(b.Uses[i])}
+		}
+	}
+	top := b.Top()
+	isSet := len(path) == 0 && top.Type == "resource" && len(top.Labels) > 0 && f.facts(top.Labels[0], names).Nesting == schema.Set
+	if isSet || f.judged[arrival{f.literal, argumentOf(e)}] {
+		return nil
+	}
+	return usedBy(e)
+}
+
+// returned follows an output to the call that passed the list in, or else to every call of its module.
+func (f *useFinder) returned(output *module.Block, path flow.Path, call *module.Block) *objection {
+	calls := f.calls[output.Module]
+	if call != nil && call.Callee() == output.Module {
+		calls = []*module.Block{call}
+	}
+	for _, c := range calls {
+		if len(c.Labels) != 1 || len(output.Labels) != 1 {
+			continue
+		}
+		within := slices.Concat(flow.Path{{Name: output.Labels[0]}}, path)
+		if c.Feed() != nil || c.Expr("count") != nil {
+			within = slices.Insert(within, 0, flow.Each)
+		}
+		for _, reference := range c.Module.References(module.CallRef, c.Labels[0]) {
+			if reference.Attribute.Name == "depends_on" {
+				continue
+			}
+			if found := f.follow(reference, within, nil); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+func usedBy(e *module.Expr) *objection {
+	user := e.Attribute.Name
+	if e.Attribute.IsLocal() {
+		user = "local." + user
+	} else if top := e.Attribute.Block.Top(); top != nil {
+		user = top.Address()
+	}
+	return &objection{reason: "another use depends on its order: " + user, at: argumentOf(e)}
+}
