@@ -40,7 +40,7 @@ func census(text []byte) map[byte]int {
 // BenchmarkPlan aligns resources that each have a literal of their own, or all share one. Time is
 // linear if ns/resource is the same for both sizes.
 func BenchmarkPlan(b *testing.B) {
-	for _, shape := range []string{"count", "for_each", "modules", "blocks"} {
+	for _, shape := range []string{"count", "for_each", "modules", "members", "blocks"} {
 		for _, n := range []int{1_000, 10_000} {
 			b.Run(fmt.Sprintf("%s/%d", shape, n), func(b *testing.B) {
 				files, changes := largePlan(shape, n)
@@ -76,6 +76,10 @@ func largePlan(shape string, n int) (files string, changes []change) {
 	case "modules":
 		files = "locals {\n  m = {\n" + repeat("    k# = [\"a\", \"b\"]\n", `module.m["k#"].r.x`) + "  }\n}\n" +
 			"module \"m\" {\n  source   = \"./m\"\n  for_each = local.m\n  l        = each.value\n}\n-- m/main.tf --\n" + takesL
+	case "members":
+		files = "locals {\n  m = {\n" + repeat("    k# = [\"a\", \"b\"]\n", "") + "  }\n}\n"
+		changes = nil
+		files += repeat("resource \"r\" \"x#\" { v = local.m.k# }\n", "r.x#")
 	default:
 		files = repeat("resource \"r\" \"x#\" {\n  v = [\"a\", \"b\"]\n}\n", "r.x#")
 	}

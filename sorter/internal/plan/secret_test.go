@@ -29,7 +29,7 @@ func TestLinesThatRevealASecret(t *testing.T) {
 		`resource "r" "y" { s = "hunter" }` + "\n" + call("p = r.y.s") + child:                                    true,
 		`resource "r" "y" { s = "hunter" }` + "\n" + call("p = r.y.id") + child:                                   false,
 		"variable \"p\" {\n  sensitive = true\n  default = { hunter = null }\n}":                                  true,
-		"variable \"p\" {\n  ephemeral = true\n  default = <<-T\n    first\n    hunter\n  T\n}":                       true,
+		"variable \"p\" {\n  ephemeral = true\n  default = <<-T\n    first\n    hunter\n  T\n}":                   true,
 		"locals {\n  a = sensitive(local.a.b)\n  p = \"hunter\"\n}":                                               false,
 		"locals {\n  s = sensitive(module.m.o)\n}\n" + call(`p = "hunter"`) +
 			"-- m/main.tf --\nvariable \"p\" {}\noutput \"o\" { value = var.p }": true,

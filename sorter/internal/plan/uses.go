@@ -19,10 +19,18 @@ type useFinder struct {
 	flow *flow.Analysis
 	// judged holds the arguments that a literal's order reaches in this plan: those are the verifier's.
 	judged map[arrival]bool
+	// accesses caches members, by the first of the references.
+	accesses map[*module.Expr]map[flow.Step][]*module.Expr
 
 	literal *module.Expr
 	seen    map[trail]bool
 }
+
+// These bound the search from one literal, whose paths can double or grow at each local.
+const (
+	maxTrails = 200_000
+	maxDepth  = 64
+)
 
 type arrival struct {
 	literal  *module.Expr
@@ -37,7 +45,7 @@ type trail struct {
 }
 
 func newUseFinder(a *analysis) *useFinder {
-	f := &useFinder{analysis: a, flow: flow.New(), judged: map[arrival]bool{}}
+	f := &useFinder{analysis: a, flow: flow.New(), judged: map[arrival]bool{}, accesses: map[*module.Expr]map[flow.Step][]*module.Expr{}}
 	for _, c := range a.consumers {
 		c.body.contains(func(v *value) bool {
 			for _, at := range v.places {
@@ -45,7 +53,8 @@ func newUseFinder(a *analysis) *useFinder {
 				for _, s := range at {
 					if s.by == feed {
 						argument = argumentOf(s.expr)
-					} else if s.by == Literal {
+					}
+					if s.by == Literal {
 						f.judged[arrival{s.expr, argument}] = true
 					}
 				}
@@ -74,17 +83,24 @@ func (f *useFinder) check(g *group) *objection {
 
 // follow checks the uses of the part of e at path, which is a list in the literal's order.
 func (f *useFinder) follow(e *module.Expr, path flow.Path, call *module.Block) *objection {
-	return f.among(f.flow.Uses(e, path), call)
-}
-
-func (f *useFinder) among(uses []flow.Use, call *module.Block) *objection {
+	for e.Parent != nil && e.Parent.Op == module.Object && flow.KeyOf(e) != e {
+		e, path = e.Parent, slices.Concat(flow.Path{flow.StepOf(flow.KeyOf(e))}, path)
+	}
+	var uses []flow.Use
+	if e.Parent == nil && e.Attribute.IsLocal() && !e.Module().HasTwins() {
+		uses = []flow.Use{{Role: flow.Passed, Expr: e, Path: path}} // See read.
+	} else {
+		uses = f.flow.Uses(e, path)
+	}
 	for _, use := range uses {
 		key := trail{use.Expr, fmt.Sprintf("%q", use.Path), call}
 		if use.Role == flow.Unified || use.Role == flow.Walked || f.seen[key] ||
 			use.Expr.Attribute.Name == "error_message" || source.IsTest(use.Expr.File().Path) {
 			continue
 		}
-		f.seen[key] = true
+		if f.seen[key] = true; len(f.seen) > maxTrails || len(use.Path) > maxDepth {
+			return &objection{reason: "its uses are too many to follow", at: argumentOf(use.Expr)}
+		}
 		next := f.operand
 		if use.Expr.Parent == nil {
 			next = f.argument
@@ -96,6 +112,48 @@ func (f *useFinder) among(uses []flow.Use, call *module.Block) *objection {
 	return nil
 }
 
+// read follows the references to a local or variable, but for those that take another member. Trying
+// each would be quadratic where every resource reads a list of its own from one map.
+func (f *useFinder) read(references []*module.Expr, path flow.Path, call *module.Block) *objection {
+	if len(references) > 0 && len(path) > 0 && path[0] != flow.Each {
+		members := f.members(references)
+		if found := f.read(members[path[0]], path[1:], call); found != nil {
+			return found
+		}
+		references = members[flow.Each]
+	}
+	for _, e := range references {
+		if found := f.follow(e, path, call); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// members groups the accesses that follow references by their keys. Under Each are the other references.
+func (f *useFinder) members(references []*module.Expr) map[flow.Step][]*module.Expr {
+	members := f.accesses[references[0]]
+	if members == nil {
+		members = map[flow.Step][]*module.Expr{}
+		for _, e := range references {
+			key := flow.Each
+			if e.Parent != nil && e.Parent.Op == module.Access && e.Parent.Args[0] == e {
+				key = flow.StepOf(e.Parent.Args[1])
+			}
+			if key != flow.Each {
+				e = e.Parent
+			}
+			members[key] = append(members[key], e)
+		}
+		f.accesses[references[0]] = members
+	}
+	return members
+}
+
+func readersOf(v *module.Variable) []*module.Expr {
+	return v.Block.Module.References(module.VariableRef, v.Name)
+}
+
 const positional = "reordering would change values, since they depend on their positions"
 
 // operand checks what the expression around e does with the list.
@@ -105,7 +163,7 @@ func (f *useFinder) operand(e *module.Expr, path flow.Path, call *module.Block) 
 	case isList && !flow.OrderMatters(e), isList && parent.Name == "merge" && parent.Spread:
 		return nil
 	case parent.IsCall("optional") && e.Attribute.Block != nil && variableOf(e.Attribute.Block) != nil:
-		return f.among(f.flow.Slot(variableOf(e.Attribute.Block)).UsesAt(append(pathInType(parent), path...)), call)
+		return f.read(readersOf(variableOf(e.Attribute.Block)), append(pathInType(parent), path...), call)
 	case isList && parent.Op == module.For && parent.Loop.Source == e && len(parent.Loop.KeyUses) == 0:
 		if parent.Loop.Grouped {
 			path = flow.Path{flow.Each}
@@ -143,11 +201,14 @@ func pathInType(e *module.Expr) (path flow.Path) {
 // argument checks where an attribute whose whole value is e takes the list.
 func (f *useFinder) argument(e *module.Expr, path flow.Path, call *module.Block) *objection {
 	a, b := e.Attribute, e.Attribute.Block
+	if a.IsLocal() && !a.Module.HasTwins() {
+		return f.read(a.Module.References(module.LocalRef, a.Name), path, call)
+	}
 	if receivers := a.Receivers(); len(receivers) > 0 {
 		if b != nil && b.Type == "module" {
 			call = b
 		}
-		return f.among(f.flow.Slot(receivers[0]).UsesAt(path), call)
+		return f.read(readersOf(receivers[0]), path, call)
 	}
 	if b == nil {
 		return nil // It sets a variable that is not declared.
