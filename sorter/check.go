@@ -28,7 +28,6 @@ func Check(ctx context.Context, opts Options) (*Result, error) {
 		if _, err := c.fix(ctx, func(Finding) bool { return true }); err != nil {
 			return nil, err
 		}
-		c = c.with(nil)
 	}
 	return c.check(ctx, c.modules)
 }

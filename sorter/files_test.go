@@ -132,11 +132,11 @@ func TestDoublingAndCycles(t *testing.T) {
 	for name, double := range map[string]string{
 		"concat": "toset(concat(tolist(@), tolist(@)))", "merge": "merge(@, @)", "choice": "var.on ? @ : @", "nesting": "{ b = @, a = @ }",
 	} {
-		locals := "l0 = { z = 1, a = 2 }\n"
+		locals := []string{"l0 = { z = 1, a = 2 }"}
 		for i := range 60 {
-			locals += fmt.Sprintf("l%d = %s\n", i+1, strings.ReplaceAll(double, "@", fmt.Sprint("local.l", i)))
+			locals = append(locals, fmt.Sprintf("l%d = %s", i+1, strings.ReplaceAll(double, "@", fmt.Sprint("local.l", i))))
 		}
-		repo := newTree(t, shape{beside: "locals {\n" + locals + "}\noutput \"o\" { value = local.l30 }", feed: "local.l60"}.write())
+		repo := newTree(t, shape{beside: "locals {\n" + strings.Join(locals, "\n") + "\n}\noutput \"o\" { value = local.l30 }", feed: "local.l60"}.write())
 		if result := repo.fix(".", sorter.OrderInputs); len(result.Problems) > 0 || len(result.Findings)+len(result.Fixed) != 1 {
 			t.Errorf("%s: %+v", name, result)
 		}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"tflint-ruleset-unordered/sorter/internal/edit"
-	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/rewrite"
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
@@ -48,16 +47,16 @@ func fix(ctx context.Context, opts Options, wanted func(Finding) bool) (*Result,
 
 // fix starts over whenever a fix turns out not to hold, with that one vetoed.
 func (c *checker) fix(ctx context.Context, wanted func(Finding) bool) (*Result, error) {
-	defer func(first *checker) { first.changed = nil }(c)
 	for {
 		vetoed := len(c.vetoes)
-		c.changed = map[[2]string]bool{}
-		f := &fixing{checker: c, edited: map[string]*source.File{}, unwrapped: map[string]bool{}, owes: map[string][][]string{}, turns: map[[2]string]int{}}
+		// Each attempt starts from the files as they are, whose blocks are drafted anew.
+		attempt := c.with(nil)
+		attempt.opts, attempt.changed = c.opts, map[[2]string]bool{}
+		f := &fixing{checker: attempt, edited: map[string]*source.File{}, unwrapped: map[string]bool{}, owes: map[string][][]string{}, turns: map[[2]string]int{}}
 		result, err := f.converge(ctx, wanted)
 		if err != nil || len(c.vetoes) == vetoed {
 			return result, err
 		}
-		c = c.with(nil)
 	}
 }
 
@@ -213,28 +212,6 @@ func (f *fixing) settleDebts(remaining []Finding) {
 			f.vetoes[debtor] = cmp.Or(f.vetoes[debtor], finding.Reason, "a block that reads the same input could not be fixed along with it")
 		}
 	}
-}
-
-func (f *fixing) noteInterfaces(fix *rewrite.Fix) {
-	for _, input := range fix.Inputs {
-		change := InterfaceChange{Module: input.Slot.Variable.Block.Module.Dir, Input: input.Slot.String(), Mode: OrderInputs}
-		if fix.Retypes {
-			change.Mode = ListInputs
-		}
-		key := inputKey(input.Slot)
-		if f.changed[key] {
-			continue
-		}
-		f.changed[key] = true
-		for _, argument := range input.Arguments {
-			change.Callers = append(change.Callers, locateAttribute(argument))
-		}
-		f.interfaces = append(f.interfaces, change)
-	}
-}
-
-func inputKey(slot *flow.Slot) [2]string {
-	return [2]string{slot.Variable.Block.Module.Dir, slot.String()}
 }
 
 func resolved(before, after []Finding) []Finding {

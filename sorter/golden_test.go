@@ -43,9 +43,10 @@ func transcript(t *testing.T, files law.Files) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out := fmt.Sprintf("== %d findings\n", len(checked.Findings))
+	var out strings.Builder
+	fmt.Fprintf(&out, "== %d findings\n", len(checked.Findings))
 	for _, f := range checked.Findings {
-		out += fmt.Sprintf("%s %s %s, from %s\n  %s\n  %s\n", place(f.Location), f.Severity, f.Rule, place(f.Origin), f.Message, f.Advice)
+		fmt.Fprintf(&out, "%s %s %s, from %s\n  %s\n  %s\n", place(f.Location), f.Severity, f.Rule, place(f.Origin), f.Message, f.Advice)
 	}
 	shown := map[string]bool{"": true}
 	for _, m := range modes {
@@ -53,17 +54,18 @@ func transcript(t *testing.T, files law.Files) string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		outcome := tr.before.Diff(tr.after)
+		lines := []string{tr.before.Diff(tr.after)}
 		for _, f := range tr.result.Findings {
 			if f.Grade == sorter.Declined {
-				outcome += fmt.Sprintf("%s declined: %s\n", place(f.Location), f.Reason)
+				lines = append(lines, fmt.Sprintf("%s declined: %s\n", place(f.Location), f.Reason))
 			}
 		}
-		if !shown[outcome] {
-			shown[outcome], out = true, out+"\n== "+m.String()+"\n"+outcome
+		if outcome := strings.Join(lines, ""); !shown[outcome] {
+			shown[outcome] = true
+			fmt.Fprintf(&out, "\n== %s\n%s", m, outcome)
 		}
 	}
-	return out
+	return out.String()
 }
 
 // TestFilesAsSaved holds every case, saved in other ways, to the result of the clean one.

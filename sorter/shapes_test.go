@@ -98,10 +98,11 @@ func holdShapes(t *testing.T, shapes map[string]shape) {
 }
 
 func (s shape) check(tr trial) error {
-	var reasons string
+	var advice []string
 	for _, f := range tr.result.Findings {
-		reasons += f.Advice
+		advice = append(advice, f.Advice)
 	}
+	reasons := strings.Join(advice, " ")
 	squeezed := strings.Join(strings.Fields(tr.after.String()), " ")
 	switch {
 	case s.silent && (tr.changed() || reasons != ""):
@@ -173,11 +174,12 @@ func TestLocalShapes(t *testing.T) {
 	})
 }
 
-func calling(arguments ...string) (text string) {
+func calling(arguments ...string) string {
+	var calls []string
 	for i, argument := range arguments {
-		text += fmt.Sprintf("module \"c%d\" {\nsource = \"./m\"\n%s\n}\n", i, argument)
+		calls = append(calls, fmt.Sprintf("module \"c%d\" {\nsource = \"./m\"\n%s\n}", i, argument))
 	}
-	return strings.TrimSpace(text)
+	return strings.Join(calls, "\n")
 }
 
 func TestInputShapes(t *testing.T) {

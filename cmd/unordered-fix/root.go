@@ -72,17 +72,14 @@ Exit status: 0 if nothing at the failure severity remains, 1 if something does,
 	return cmd
 }
 
-// validate refuses flags that contradict each other or would do nothing.
+// validate refuses flags that contradict each other.
 func (f rootFlags) validate(cmd *cobra.Command, paths []string) error {
 	shapesFixes := f.options.Inputs != sorter.KeepInputs || f.options.Unsafe || f.options.KeepOrder
-	describesFixes := f.format == report.JSON || f.format == report.SARIF
 	switch {
 	case f.write && f.diff:
 		return errors.New("-w writes the fixes and -d only shows them: choose one")
 	case shapesFixes && f.addIgnores:
 		return errors.New("--add-ignores fixes nothing, so it takes no --inputs, --unsafe or --keep-order")
-	case shapesFixes && !f.write && !f.diff && !describesFixes:
-		return errors.New("--inputs, --unsafe and --keep-order choose fixes: add -w to apply them or -d to see them")
 	case f.format != report.Text && (f.diff || f.isFilter()):
 		return fmt.Errorf("--format=%s needs stdout, which here holds the diff or the fixed file", f.format)
 	case f.stdinFilename == "" && cmd.Flags().Changed("stdin-filename"):

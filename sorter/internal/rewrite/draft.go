@@ -210,32 +210,6 @@ func tight(text string) string {
 	}
 }
 
-func comments(text string) (found []string) {
-	if !strings.ContainsAny(text, "#/") {
-		return nil
-	}
-	tokens, _ := hclsyntax.LexExpression([]byte(text), "", hcl.InitialPos)
-	for _, t := range tokens {
-		if t.Type == hclsyntax.TokenComment {
-			found = append(found, strings.TrimSpace(string(t.Bytes)))
-		}
-	}
-	return found
-}
-
-func losesComment(edits []edit.Edit) bool {
-	balance := map[string]int{}
-	for _, e := range edits {
-		for _, comment := range comments(e.File.Text(e.Start, e.End)) {
-			balance[comment]--
-		}
-		for _, comment := range comments(e.Text) {
-			balance[comment]++
-		}
-	}
-	return slices.ContainsFunc(slices.Collect(maps.Values(balance)), func(n int) bool { return n < 0 })
-}
-
 // insert adds text between declarations.
 func (d *draft) insert(e edit.Edit) {
 	if from, to := d.bounds(e.File, e.Start, e.End); d.reason == "" && !slices.Contains(d.patches[e.File], e) {

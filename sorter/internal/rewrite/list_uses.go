@@ -122,7 +122,7 @@ func (t *retyping) adaptMap(e *module.Expr) {
 		t.put(e.Parent, t.operand(e)+"[*]."+t.layout.keyName)
 	case isIterated(e):
 		t.put(e, t.rebuilt(e, t.text(e)))
-	case e.Parent.IsCall("merge") && isIterated(e.Parent) && t.Taint(t.Of(e))&flow.Sensitive == 0:
+	case e.Parent.IsCall("merge") && isIterated(e.Parent) && (isDeclared || !t.mayPassNull(e)) && t.Taint(t.Of(e))&flow.Sensitive == 0:
 		list := t.text(e)
 		if t.mayPassNull(e) {
 			list = call("coalesce", list, "[]")

@@ -127,9 +127,6 @@ func (d *draft) tightenBrackets(e *module.Expr) {
 // listByKeys keeps a map, with its collisions, conversions and errors, and orders only its keys.
 func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 	inner := d.indexable(e)
-	if e.IsCall("coalesce") && inner != e && isPlain(inner) {
-		return d.isNull(inner) + " ? [] : " + d.listByKeys(inner, l)
-	}
 	keys, entries, indexed := d.keys(e), d.text(e), d.operand(inner)
 	if l.form != keyForm || l.local != "" {
 		keys = keys.copiedFrom(e)

@@ -164,7 +164,7 @@ func (d *draft) requireOrderBlind(uses []flow.Use, sorter *module.Expr, seen map
 			}
 		case use.Role == flow.Walked, use.Role == flow.Unified && len(use.Path) == 0 && d.Elements(d.Of(use.Expr.Parent)).IsUniform():
 		case use.Role == flow.Feeds && !d.Matters(use.Expr.Attribute.Block) && !d.Ignored(use.Expr.Attribute.Block) && !blockReader(use.Expr.Attribute.Block).usesKey():
-		case len(use.Path) > 0 || use.Expr.Parent != sorter && flow.OrderMatters(use.Expr):
+		case use.Role == flow.Unified, len(use.Path) > 0, use.Expr.Parent != sorter && flow.OrderMatters(use.Expr):
 			d.declineAt(use.Expr, "another use depends on the order of the list, so it cannot be written in today's order")
 		}
 	}

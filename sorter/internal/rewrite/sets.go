@@ -32,6 +32,8 @@ func (d *draft) convertSet(w *web, p producer) {
 	list := keys.distinct()
 	switch {
 	case keys.isSorted:
+	case !keys.isExact && !d.ordersInputs && !d.Elements(d.Of(e)).IsUniform():
+		d.declineAt(e, "the set has other uses, and its elements would have to be repeated whole; give it a list of its own")
 	case !keys.isExact:
 		member := fresh(e, []string{singular(lastName(e)), "member"}, d.text(e), keys.text())
 		// Only the preferred members are looked for: contains() rejects the null that a set may hold.
@@ -150,8 +152,8 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 	if d.KeepOrder && (e.Name == "setunion" || !isUniform) {
 		d.declineAt(e, "today's order mixes entries from several places, and no list can be written for it")
 	}
-	if !isUniform && slices.ContainsFunc(e.Args, func(arg *module.Expr) bool { return slices.ContainsFunc(d.Of(arg), isSetAlgebra) }) {
-		d.declineAt(e, "the sets have different element types, which an empty list would not pass on; convert them to one type first")
+	if !isUniform && (all.Some(isCollection) || slices.ContainsFunc(e.Args, func(arg *module.Expr) bool { return slices.ContainsFunc(d.Of(arg), isSetAlgebra) })) {
+		d.declineAt(e, "the sets have different element types, which lists would convert differently; convert them to one type first")
 	}
 	if e.Name == "setunion" {
 		return d.joinedMembers(e, isUniform)
@@ -186,6 +188,8 @@ func (d *draft) isNullMember(s *flow.Shape) bool {
 	return s.Kind == module.NullKind || isOmitted || s.Slot != nil && d.holdsNull(s.Slot)
 }
 
+func isCollection(k module.Kind) bool { return k.IsKeyed() || k.IsSequence() || k == module.SetKind }
+
 func isSetAlgebra(s *flow.Shape) bool {
 	return s.Expr.IsCall("setunion", "setintersection", "setsubtract")
 }
@@ -213,7 +217,7 @@ func (d *draft) joinedMembers(e *module.Expr, isUniform bool) keyList {
 		}
 		for j, part := range operands[i].parts {
 			// concat() converts lists to one type, but leaves tuples as they are.
-			if !isUniform && !strings.HasPrefix(part, "tolist(") && (!d.Of(arg).Is(module.ListKind) && !d.Of(arg).Is(module.SetKind) || strings.HasPrefix(part, "[")) {
+			if !isUniform && !strings.HasPrefix(part, "tolist(") && (part != d.text(arg) || !d.Of(arg).Is(module.ListKind)) {
 				operands[i].parts[j] = call("tolist", part)
 			}
 		}
