@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -15,8 +16,9 @@ import (
 
 const (
 	maxWidth = 100
-	// A line that its author made long is left whole up to longWidth, or a little past its own width.
-	longWidth = 120
+	// A line that its author made long stays whole if at most maxRetouch characters change, unless
+	// that takes it past longWidth.
+	longWidth, maxRetouch = 120, 24
 	// minBreak is the width below which breaking an expression gains too little.
 	minBreak = 24
 )
@@ -25,12 +27,12 @@ const (
 type wrapping struct {
 	newline string
 	written map[string]bool
-	// limits holds a higher limit for lines that start like a long one that was edited.
-	limits map[string]int
+	// edited holds the long lines that are gone, by their first word.
+	edited map[string][]string
 }
 
 func newWrapping(original, staged *source.File) wrapping {
-	w := wrapping{newline: original.Newline(), written: map[string]bool{}, limits: map[string]int{}}
+	w := wrapping{newline: original.Newline(), written: map[string]bool{}, edited: map[string][]string{}}
 	kept := map[string]bool{}
 	for l := range strings.Lines(string(staged.Bytes)) {
 		if len(l) > maxWidth/2 {
@@ -41,13 +43,21 @@ func newWrapping(original, staged *source.File) wrapping {
 		if w.written[squeeze(l)] = true; kept[squeeze(l)] {
 			continue
 		}
-		if width := utf8.RuneCountInString(strings.TrimRight(l, "\r\n")); width > longWidth {
-			w.limits[firstWord(l)] = max(w.limits[firstWord(l)], width+15)
-		} else if width > maxWidth {
-			w.limits[firstWord(l)] = max(w.limits[firstWord(l)], longWidth)
+		if l = strings.TrimRight(l, "\r\n"); utf8.RuneCountInString(l) > maxWidth {
+			w.edited[firstWord(l)] = append(w.edited[firstWord(l)], l)
 		}
 	}
 	return w
+}
+
+func (w wrapping) isRetouched(line string) bool {
+	const maxCompared = 40
+	line = strings.TrimRight(line, "\r\n")
+	candidates := w.edited[firstWord(line)]
+	return slices.ContainsFunc(candidates[:min(maxCompared, len(candidates))], func(old string) bool {
+		return (len(old) > longWidth || len(line) <= longWidth) && max(len(old)-len(line), len(line)-len(old)) <= 2*maxRetouch &&
+			levenshtein.Distance(squeeze(old), squeeze(line), levenshtein.NewParams().MaxCost(maxRetouch)) <= maxRetouch
+	})
 }
 
 // squeeze drops the blanks that formatting may change.
@@ -64,7 +74,7 @@ func (w wrapping) wrap(text string) string {
 	for range 24 {
 		p := &wrapper{text: text, lines: splitLines(text), newline: w.newline, long: map[int]bool{}}
 		for i, l := range p.lines {
-			if !l.verbatim && p.column(i, l.codeEnd) > max(maxWidth, w.limits[firstWord(l.raw)]) && !w.written[squeeze(l.raw)] {
+			if !l.verbatim && p.column(i, l.codeEnd) > maxWidth && !w.written[squeeze(l.raw)] && !w.isRetouched(l.raw) {
 				p.long[i] = true
 			}
 		}

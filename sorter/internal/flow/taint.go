@@ -47,6 +47,12 @@ func (a *Analysis) shapeTaint(s *Shape) Taint {
 		}
 	case s.parts != nil:
 		taint |= a.Taint(a.Elements(Value{s}))
+		// A collection is also sensitive if what it is made from, or its keys, are.
+		if s.Expr != nil {
+			for _, arg := range s.Expr.Args {
+				taint |= a.Taint(a.Of(arg)) & Sensitive
+			}
+		}
 	}
 	a.taints[s] = taint
 	return taint

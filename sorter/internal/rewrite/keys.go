@@ -89,7 +89,7 @@ func (d *draft) keys(e *module.Expr) keyList {
 	case e.Op == module.For:
 		return d.loopKeys(e)
 	case e.Op == module.Conditional:
-		return chooseKeys(d.between(e.File(), e.Args[0].OuterStart, e.Args[0].OuterEnd), d.keys(e.Args[1]), d.keys(e.Args[2]))
+		return d.chooseKeys(d.between(e.File(), e.Args[0].OuterStart, e.Args[0].OuterEnd), d.keys(e.Args[1]), d.keys(e.Args[2]))
 	case e.Op == module.Call:
 		return d.callKeys(e)
 	}
@@ -166,25 +166,25 @@ func (d *draft) fallbackKeys(function string, args []*module.Expr) keyList {
 	}
 	rest := d.fallbackKeys(function, args[1:])
 	if function == "coalesce" {
-		return chooseKeys(strings.TrimSuffix(d.isNull(args[0]), "== null")+"!= null", first, rest)
+		return d.chooseKeys(strings.TrimSuffix(d.isNull(args[0]), "== null")+"!= null", first, rest)
 	}
 	// Order lists that stand beside their maps fall back just as those do.
 	own, isTried := strings.CutSuffix(first.text(), ", [])")
 	if others, ok := strings.CutPrefix(rest.text(), "try("); ok && isTried && strings.HasPrefix(own, "try(") && cannotFail(first.text()) && cannotFail(rest.text()) {
 		return preferredKeys(own + ", " + others)
 	}
-	return chooseKeys(call("can", d.text(args[0])), first, rest)
+	return d.chooseKeys(call("can", d.text(args[0])), first, rest)
 }
 
-func chooseKeys(condition string, yes, no keyList) keyList {
+func (d *draft) chooseKeys(condition string, yes, no keyList) keyList {
 	list := keyList{isExact: yes.isExact && no.isExact, isUnique: yes.isUnique && no.isUnique}
+	// A preference may name keys that the map lacks, unless a later operand of a merge has them.
+	isLenient := !list.isExact && !d.joinsLists
 	switch {
 	case len(yes.parts)+len(no.parts) == 0:
-	case !list.isExact && yes.text() == no.text():
+	case !list.isExact && yes.text() == no.text(), isLenient && len(no.parts) == 0 && cannotFail(yes.text()):
 		list.parts = yes.parts
-	case !list.isExact && len(no.parts) == 0 && cannotFail(yes.text()):
-		list.parts = yes.parts
-	case !list.isExact && len(yes.parts) == 0 && cannotFail(no.text()):
+	case isLenient && len(yes.parts) == 0 && cannotFail(no.text()):
 		list.parts = no.parts
 	default:
 		list.parts = []string{condition + " ? " + tight(yes.text()) + " : " + tight(no.text())}

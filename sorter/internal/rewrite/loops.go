@@ -54,7 +54,7 @@ func (d *draft) listInputLoop(e, input *module.Expr, element func() string, yiel
 		}
 		filter += " && " + own
 	}
-	d.put(e, joinMatches(forList(name, keys.before(d.allKeys(input)), forList(k+", "+loop.ValueName, entries, element(), filter), ""), yieldsNoList))
+	d.put(e, d.joinMatches(input, forList(name, keys.before(d.allKeys(input)), forList(k+", "+loop.ValueName, entries, element(), filter), ""), yieldsNoList))
 }
 
 // allKeys avoids keys() for an untyped value, since that rejects the lists and sets that a caller
@@ -67,10 +67,13 @@ func (d *draft) allKeys(e *module.Expr) string {
 	return forList(k+", _", d.text(e), k, "")
 }
 
-// joinMatches joins a list of lists. flatten() would also open the elements that are lists.
-func joinMatches(lists string, yieldsNoList bool) string {
+// joinMatches joins the lists made from a map. flatten() would also open elements that are lists.
+func (d *draft) joinMatches(from *module.Expr, lists string, yieldsNoList bool) string {
 	if yieldsNoList {
 		return call("flatten", lists)
+	}
+	if d.Taint(d.Of(from))&flow.Sensitive != 0 {
+		d.declineAt(from, "the map is sensitive, and would lose that mark when empty; declare the type of its values")
 	}
 	return "concat([], " + lists + "...)"
 }

@@ -161,7 +161,7 @@ func (d *draft) listByKeys(e *module.Expr, l *layout) string {
 		return listed(entries, indexed)
 	}
 	name := fresh(e, []string{lastName(e), "entries"}, entries, keys.text(), k)
-	return joinMatches(forList(name, "["+entries+"]", listed(name, name), ""), l.form != valueForm || isNoList(d.Elements(d.Of(e))))
+	return d.joinMatches(e, forList(name, "["+entries+"]", listed(name, name), ""), l.form != valueForm || isNoList(d.Elements(d.Of(e))))
 }
 
 // listByMatching is listByKeys for a value that cannot be indexed, and only ever iterates it.
@@ -174,5 +174,5 @@ func (d *draft) listByMatching(e *module.Expr, l *layout, keys keyList, name str
 		names = keys.before(d.allKeys(e))
 	}
 	matches := forList(name, names, forList(k+", "+v, entries, l.make(k, v), k+" == "+name), "")
-	return joinMatches(matches, l.form != valueForm)
+	return d.joinMatches(e, matches, l.form != valueForm || isNoList(d.Elements(d.Of(e))))
 }

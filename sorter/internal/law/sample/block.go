@@ -105,6 +105,7 @@ func (g *generator) step(f feed) (string, law.Order) {
 			formats = formats[:1]
 		}
 		forEach := fmt.Sprintf(pick(g, formats...), it, g.side(f))
+		g.nestsValue = true
 		g.losesLocally = g.losesLocally || strings.HasPrefix(forEach, "toset")
 		nested := fmt.Sprintf("name = \"v${%s.key}\"\npath = jsonencode(%s.%s)\n", inner, it, g.side(f))
 		content += dynamic("volumes", forEach, inner, nested)

@@ -167,6 +167,9 @@ func (g *generator) tfvars(texts map[string]string) {
 }
 
 func (g *generator) stranger(dir string) string {
+	// Terraform drops a sensitive map's mark in nested dynamic blocks, and a lookup keeps it. The
+	// fixer allows for that only where it can see the mark: see docs/limits.md.
+	g.secrets = g.secrets && !g.nestsValue
 	return call("stranger", "./"+path.Join(library, dir), g.arguments(g.values(false), inCall, func(_, text string) string {
 		// An untyped input then sees another type than the known callers pass.
 		if !g.oneIn(4) || strings.Contains(text, "label") {

@@ -90,6 +90,8 @@ type generator struct {
 	t *rapid.T
 	// secrets, unknowns and comments allow those things in this module.
 	secrets, unknowns, comments bool
+	// nestsValue is set if a nested dynamic block reads the outer iterator.
+	nestsValue bool
 	// legacy modules support Terraform 0.13, which has neither optional() nor nullable.
 	legacy bool
 	// sparse records may leave out an optional attribute.
