@@ -114,8 +114,8 @@ func ReadPlan(ctx context.Context, opts PlanOptions) (*PlanResult, error) {
 		Table: c.configs.of(dir).table, Unsafe: opts.Unsafe,
 		// What git ignores is not locked, since tfvars files often are ignored.
 		Locked: func(path string) bool {
-			info, err := os.Stat(path)
-			return err != nil || info.Mode().Perm()&0o200 == 0 || c.configs.of(filepath.Dir(path)).Excludes(path)
+			_, err := os.Stat(path)
+			return err != nil || isReadOnly(path) || c.configs.of(filepath.Dir(path)).Excludes(path)
 		},
 	})
 	if err != nil {

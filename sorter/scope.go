@@ -156,19 +156,27 @@ func (s *scope) obstacle(path string) string {
 	if ok {
 		return obstacle
 	}
-	info, err := os.Stat(path)
 	switch {
 	case source.IsInstalled(path):
 		obstacle = "belongs to an installed module; fix it at its source"
 	case s.hides(path):
 		obstacle = "is excluded or ignored by git; name it on the command line"
-	case err == nil && info.Mode().Perm()&0o200 == 0:
+	case isReadOnly(path):
 		obstacle = "is read-only; make it writable"
 	case !s.covers(path):
 		obstacle = outsidePaths
 	}
 	s.obstacles[path] = obstacle
 	return obstacle
+}
+
+// isReadOnly asks the system, since the superuser may write whatever the mode says.
+func isReadOnly(path string) bool {
+	if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o200 != 0 {
+		return false
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	return err != nil || file.Close() != nil
 }
 
 const outsidePaths = "is outside the paths given; run the fix on a folder that holds it"

@@ -184,14 +184,15 @@ func calling(arguments ...string) string {
 
 func TestInputShapes(t *testing.T) {
 	const (
-		typed   = "variable \"steps\" {\ntype = map(string)\n}\n"
-		untyped = "variable \"steps\" {\ntype = any\n}\n"
-		set     = "variable \"steps\" {\ntype = set(string)\n}\n"
-		listed  = typed + "variable \"steps_order\" {\ntype = list(string)\ndefault = []\n}\n"
-		idiom   = "[for k in distinct(concat(var.steps_order, keys(var.steps))) : k if contains(keys(var.steps), k)]"
-		steps   = `steps = { z = "1", a = "2" }`
-		wrapper = typed + "module \"m\" {\nsource = \"../m\"\nsteps = %s\n}"
-		wrapped = "module \"w\" {\nsource = \"./w\"\n" + steps + "\n}"
+		typed       = "variable \"steps\" {\ntype = map(string)\n}\n"
+		untyped     = "variable \"steps\" {\ntype = any\n}\n"
+		set         = "variable \"steps\" {\ntype = set(string)\n}\n"
+		listed      = typed + "variable \"steps_order\" {\ntype = list(string)\ndefault = []\n}\n"
+		idiom       = "[for k in distinct(concat(var.steps_order, keys(var.steps))) : k if contains(keys(var.steps), k)]"
+		steps       = `steps = { z = "1", a = "2" }`
+		wrapper     = typed + "module \"m\" {\nsource = \"../m\"\nsteps = %s\n}"
+		nestedSteps = "dynamic \"volumes\" {\nfor_each = step.value.steps\ncontent {\nname = volumes.key\n}\n}"
+		wrapped     = "module \"w\" {\nsource = \"./w\"\n" + steps + "\n}"
 	)
 	order, list := mode{inputs: sorter.OrderInputs}, mode{inputs: sorter.ListInputs}
 	holdShapes(t, map[string]shape{
@@ -222,6 +223,10 @@ func TestInputShapes(t *testing.T) {
 			beside: listed, feed: idiom, content: valueOnly, callers: wrapped, mode: order, fixed: "steps_order = var.steps_order",
 			files: map[string]string{"w/main.tf": string(hclwrite.Format(fmt.Appendf(nil, wrapper, "var.steps")))},
 		},
+		"under distinct": {
+			beside: "variable \"all\" {\ntype = list(object({ steps = map(string) }))\n}", feed: "distinct(var.all)", content: nestedSteps,
+			callers: calling("all = [{ " + steps + " }, { " + steps + " }]"), mode: order, fixed: `steps_order = ["z", "a"]`,
+		},
 		"missing order list": {beside: listed, feed: idiom, content: valueOnly, callers: calling(steps), mode: order, fixed: `steps_order = ["z", "a"]`},
 		"order list in another tfvars file": {
 			beside: listed, feed: idiom, files: map[string]string{"terraform.tfvars": `steps_order = ["z", "a"]`, "b.auto.tfvars": steps}, mode: order, silent: true,
@@ -231,7 +236,11 @@ func TestInputShapes(t *testing.T) {
 		"order in the default": {beside: "variable \"steps\" {\ndefault = { z = 1, a = 2 }\n}", feed: "var.steps", mode: order, declined: "written in its default"},
 		"name taken":           {beside: typed + "variable \"steps_order\" {\ndefault = 1\n}", feed: "var.steps", callers: calling(steps), mode: order, declined: "exists and is no order list"},
 		"position is read":     {beside: listed, feed: idiom, callers: calling(steps), mode: order, declined: "reads its position"},
-		"opaque caller":        {beside: untyped, feed: "var.steps", callers: calling(steps, `steps = jsondecode("[1]")`), mode: list, declined: "may be a map or a list"},
+		"repeats in another order": {
+			beside: "variable \"all\" {\ntype = list(object({ steps = map(string) }))\n}", feed: "distinct(var.all)", content: nestedSteps,
+			callers: calling("all = [{ " + steps + ` }, { steps = { a = "2", z = "1" } }]`), mode: order, declined: "compared with others",
+		},
+		"opaque caller": {beside: untyped, feed: "var.steps", callers: calling(steps, `steps = jsondecode("[1]")`), mode: list, declined: "may be a map or a list"},
 	})
 }
 

@@ -30,6 +30,8 @@ const (
 	// Walked is an iteration over, or the keys or length of, the object that holds the value under
 	// a name. The trace goes on.
 	Walked
+	// Deduped is distinct() over the elements that hold the value. The trace goes on.
+	Deduped
 )
 
 // Use is an expression that holds a traced value at Path.
@@ -265,7 +267,10 @@ func (t *tracer) callWithContainer(e *module.Expr, path Path, isFirst bool) {
 		}
 	case "merge", "sensitive", "nonsensitive":
 		t.follow(call, path)
-	case "concat", "tolist", "tomap", "coalescelist":
+	case "concat", "tolist", "tomap", "coalescelist", "distinct":
+		if call.Name == "distinct" {
+			t.note(Deduped, e, path)
+		}
 		if call.Name != "concat" && !t.isTyped(e) || len(call.Args) > 1 && t.Of(call).May(module.ListKind) {
 			t.note(Unified, e, path)
 		}

@@ -69,7 +69,7 @@ func (d *draft) seesAttribute(uses []flow.Use, unified *[]flow.Use, seen map[*fl
 	for _, use := range uses {
 		switch {
 		case len(use.Path) == 0 || use.Expr.Attribute.Name == "type":
-		case use.Role == flow.Unified:
+		case use.Role == flow.Unified, use.Role == flow.Deduped:
 			*unified = append(*unified, use)
 		case use.Role != flow.Passed:
 			return use.Expr
@@ -99,8 +99,11 @@ func (d *draft) receiverSees(use flow.Use, unified *[]flow.Use, seen map[*flow.S
 }
 
 // changesAlike reports whether all that a unification joins are declared inputs that change, so
-// that their types still agree.
+// that their types still agree, or whether all that distinct() takes for equal stay so.
 func (d *draft) changesAlike(use flow.Use, path flow.Path) bool {
+	if use.Role == flow.Deduped {
+		return !d.mayTellRepeats(d.In(d.At(use.Expr, path)))
+	}
 	if use.Expr.Parent.IsCall("lookup") {
 		return false
 	}
@@ -111,6 +114,31 @@ func (d *draft) changesAlike(use flow.Use, path flow.Path) bool {
 		}
 	}
 	return true
+}
+
+// mayTellRepeats reports whether two collections in reach could be equal today, and differ once
+// they have an order. distinct() would then keep the elements that hold both.
+func (d *draft) mayTellRepeats(v flow.Value) bool {
+	orders, seen := map[string]string{}, map[*flow.Shape]bool{}
+	for pending := v.Filled(); len(pending) > 0; pending = pending[1:] {
+		switch s := pending[0]; {
+		case seen[s]:
+		case s.Slot != nil:
+			pending = append(pending, d.In(append(s.Slot.Defaults(), s.Slot.Supplied()...)).Filled()...)
+		case s.Order().Incidental || s.Order().Size < flow.Many:
+		case s.Expr == nil || !isListable(s.Expr):
+			return true
+		default:
+			keys, _ := flow.LiteralKeys(s.Expr)
+			set, order := quoteAll(slices.Sorted(slices.Values(keys))), quoteAll(keys)
+			if other, ok := orders[set]; ok && other != order {
+				return true
+			}
+			orders[set] = order
+		}
+		seen[pending[0]] = true
+	}
+	return false
 }
 
 // orderPath returns the path of the order list beside the value at path.

@@ -55,7 +55,7 @@ func (d *draft) listInputs(first *flow.Slot, flat bool) *flow.Slot {
 	}
 	for _, use := range d.unified {
 		if !d.changesAlike(use, use.Path) {
-			d.declineAt(use.Expr, "the object that holds the input must keep the type of its alternative; change both by hand")
+			d.declineAt(use.Expr, "the object that holds the input is unified or compared with others; change them all by hand")
 		}
 	}
 	t.chooseLayout(flat)
@@ -197,7 +197,7 @@ func (t *retyping) take(uses []flow.Use) {
 	for _, use := range uses {
 		switch use.Role {
 		case flow.Walked:
-		case flow.Unified:
+		case flow.Unified, flow.Deduped:
 			t.unified = append(t.unified, use)
 		case flow.Passed:
 			for _, slot := range t.receivers(use) {

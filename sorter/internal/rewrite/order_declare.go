@@ -46,7 +46,11 @@ func (d *draft) declareOrderList(slot *flow.Slot) {
 	d.requireUnseen(d.Slot(slot.Variable).UsesAt(orderPath(slot.Path)))
 	if slot.Field == nil {
 		where := strings.TrimPrefix(slot.String(), "var.")
-		d.root.insert(edit.LineAbove(declaration.File, declaration.Start, "# "+where+flow.OrderSuffix+" (optional) lists "+what+" in block order."))
+		gap := " "
+		if len(where) > 50 {
+			gap = "\n# "
+		}
+		d.root.insert(edit.LineAbove(declaration.File, declaration.Start, "# "+where+flow.OrderSuffix+gap+"(optional) lists "+what+" in block order."))
 		return
 	}
 	if !declaration.Module.Requires(module.WithOptional) {

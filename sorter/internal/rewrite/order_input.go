@@ -96,7 +96,7 @@ func (d *draft) supplyOrderLists() {
 	}
 	for _, use := range d.unified {
 		if !d.changesAlike(use, orderedPath(use.Path)) {
-			d.declineAt(use.Expr, "the object that would hold the order list must keep the type of its alternative; add the attribute to both by hand")
+			d.declineAt(use.Expr, "the object that would hold the order list is unified or compared with others; add the attribute to them all by hand")
 		}
 	}
 }
