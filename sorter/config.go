@@ -14,7 +14,7 @@ import (
 )
 
 // Config is a configuration that the host has read itself.
-type Config struct{ *config.Config }
+type Config struct{ parsed *config.Config }
 
 // OptionNames returns the arguments that plugin "unordered" takes, beyond TFLint's own.
 func OptionNames() []string { return slices.Clone(config.Options) }
@@ -77,7 +77,7 @@ func (c *configs) explicitFile() string {
 func (c *configs) find(dir string) *settings {
 	switch parent := filepath.Dir(dir); {
 	case c.opts.Config != nil:
-		return c.complete(c.opts.Config.Config, nil)
+		return c.complete(c.opts.Config.parsed, nil)
 	case c.explicitFile() != "":
 		return c.read(c.explicitFile())
 	case dir == "":

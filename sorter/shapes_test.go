@@ -143,8 +143,9 @@ func TestLocalShapes(t *testing.T) {
 			feed:   `local.by["z"]`, fixed: "for_each = var.jobs[*].name",
 		},
 		"shared literal set keeps later elements": {
-			beside: "locals {\ns = toset([\"z\", \"a\"])\n}\noutput \"o\" { value = local.s }", feed: "local.s", fixed: "tolist(local.s)",
+			beside: "locals {\ns = toset([\"z\", \"a\"])\n}\noutput \"o\" { value = local.s }", feed: "local.s", fixed: `s = toset(local.s_list) s_list = ["z", "a"]`,
 		},
+		"optional member":          {feed: `setsubtract(var.jobs[*].dir, ["q"])`, fixed: `if length(setsubtract([entry], ["q"])) > 0`},
 		"null set in a local":      {beside: "locals {\ns = toset(var.none)\n}", feed: "var.on ? [] : local.s", fixed: "s = distinct(coalesce(var.none, []))"},
 		"null set in flatten":      {feed: `[for x in flatten([try(toset(var.none), ["q"]), "z"]) : x if x != null]`, content: valueOnly, fixed: "var.none == null ? null : distinct(var.none)"},
 		"loop variable called var": {feed: "{ for n in var.names : n => var.on }", content: "name = step.key\nargs = [for var in [1] : step.value]", fixed: "setting = var.on"},
@@ -155,7 +156,7 @@ func TestLocalShapes(t *testing.T) {
 
 		"try around values":  {feed: "try(values({ for n in var.none : n => n }), [])", content: valueOnly, declined: "try() falls back"},
 		"slice":              {feed: "slice(keys({ z = 1, a = 2, m = 3 }), 0, 2)", content: valueOnly, declined: "selects by position"},
-		"null member":        {feed: `setsubtract(var.jobs[*].dir, ["q"])`, declined: "contains() rejects"},
+		"null member":        {feed: `setsubtract(var.names, [null])`, declined: "contains() rejects"},
 		"unknown member":     {beside: `resource "terraform_data" "d" {}`, feed: `toset(["z", terraform_data.d.id])`, declined: "unknown until apply"},
 		"set converts tuple": {feed: `var.on ? toset(var.jobs[*].port) : ["7", "7"]`, declined: "converts the others"},
 		"converted sets":     {feed: `var.on ? toset([80, 443]) : toset(["all"])`, mode: keepOrder, declined: "converted to one type"},

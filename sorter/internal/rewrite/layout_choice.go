@@ -143,6 +143,8 @@ func (d *draft) canFold(p producer, name string, reads []*module.Expr) bool {
 	switch {
 	case !isListable(p.Expr) && (!d.isSimpleLoop(p.Expr) || isOwnValue(p.Expr)):
 		return areRecords(d.Elements(d.Of(p.Expr)), name) && (!p.unified || slices.ContainsFunc(reads, isStrictRead))
+	case !isListable(p.Expr) && areRecords(d.Of(p.Loop.Value), name):
+		return !p.unified || slices.ContainsFunc(reads, isStrictRead)
 	case p.unified:
 		return false
 	case isListable(p.Expr):

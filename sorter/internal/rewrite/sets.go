@@ -28,6 +28,9 @@ func (d *draft) convertSet(w *web, p producer) {
 		d.listToset(e)
 		return
 	}
+	if d.splitSet(e) {
+		return
+	}
 	keys := d.keys(e)
 	list := keys.distinct()
 	switch {
@@ -53,6 +56,22 @@ func (d *draft) convertSet(w *web, p producer) {
 		list = d.isNull(tested) + " ? null : " + list
 	}
 	d.put(e, list)
+}
+
+// splitSet gives the literal in a shared toset([...]) a local of its own, for e to read instead.
+// That keeps its elements in one place.
+func (d *draft) splitSet(e *module.Expr) bool {
+	set := d.soleDefinition(e)
+	if !d.inPlace || !set.IsCall("toset") || set.Args[0].Op != module.Tuple || set.Parent != nil || !set.Attribute.IsLocal() {
+		return false
+	}
+	literal, name := set.Args[0], unusedLocal(e.Module(), set.Attribute.Name+"_list")
+	d.cured[set] = true
+	d.orderMembers(set, literal)
+	d.define(set, name, d.text(literal))
+	d.put(literal, "local."+name)
+	d.put(e, exactKeys("local."+name, false).distinct())
+	return true
 }
 
 // cureUnions records that the conditionals of a web no longer make sets.
@@ -158,7 +177,8 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 	if e.Name == "setunion" {
 		return d.joinedMembers(e, isUniform)
 	}
-	if slices.ContainsFunc(all, d.isNullMember) {
+	holdsNull := slices.ContainsFunc(all, d.isNullMember)
+	if holdsNull && !isUniform {
 		d.declineAt(e, "an element is null, which contains() rejects; filter the list by hand")
 	}
 	first := d.members(e.Args[0])
@@ -169,6 +189,14 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 	if !isUniform {
 		// The function converts its arguments to one type, and contains() does not.
 		return exactKeys(forList(member, d.joinedMembers(e, false).distinct(), member, call("contains", d.text(e), member)), true)
+	}
+	if holdsNull {
+		// contains() rejects null.
+		operands := []string{"[" + member + "]"}
+		for _, other := range e.Args[1:] {
+			operands = append(operands, d.text(other))
+		}
+		return exactKeys(forList(member, first.distinct(), member, call("length", call(e.Name, operands...))+" > 0"), true)
 	}
 	filter := ""
 	for _, other := range e.Args[1:] {
