@@ -138,6 +138,8 @@ func (f *fixing) round(pending []Finding, broken map[string]bool) []*source.File
 	if slices.ContainsFunc(pending, retypes) {
 		// Other fixes would copy references to the inputs that are changing their type.
 		pending = slices.DeleteFunc(slices.Clone(pending), func(finding Finding) bool { return !retypes(finding) })
+		// A child's fix takes its wrappers along, and spares them rebuilding a map for it.
+		slices.SortStableFunc(pending, func(a, b Finding) int { return len(b.fix.Inputs) - len(a.fix.Inputs) })
 	}
 	var batch rewrite.Batch
 	var taken []Finding

@@ -228,6 +228,10 @@ func TestInputShapes(t *testing.T) {
 			beside: "variable \"all\" {\ntype = list(object({ steps = map(string) }))\n}", feed: "distinct(var.all)", content: nestedSteps,
 			callers: calling("all = [{ " + steps + " }, { " + steps + " }]"), mode: order, fixed: `steps_order = ["z", "a"]`,
 		},
+		"wrapper with a block of its own": {
+			beside: typed, feed: "var.steps", callers: wrapped, mode: list, fixed: `source = "../m" steps = var.steps }`,
+			files: map[string]string{"w/main.tf": string(shape{beside: fmt.Sprintf(wrapper, "var.steps"), feed: "var.steps"}.write()["main.tf"])},
+		},
 		"missing order list": {beside: listed, feed: idiom, content: valueOnly, callers: calling(steps), mode: order, fixed: `steps_order = ["z", "a"]`},
 		"order list in another tfvars file": {
 			beside: listed, feed: idiom, files: map[string]string{"terraform.tfvars": `steps_order = ["z", "a"]`, "b.auto.tfvars": steps}, mode: order, silent: true,
@@ -241,6 +245,10 @@ func TestInputShapes(t *testing.T) {
 			beside: "variable \"all\" {\ntype = list(object({ steps = map(string) }))\n}", feed: "distinct(var.all)", content: nestedSteps,
 			callers: calling("all = [{ " + steps + ` }, { steps = { a = "2", z = "1" } }]`), mode: order, declined: "compared with others",
 		},
+		"order list read elsewhere": {
+			beside: listed + `output "o" { value = var.steps_order }`, feed: idiom, content: valueOnly, callers: calling(steps), mode: order, declined: "read here too",
+		},
+		"unmarked":      {beside: "variable \"steps\" {\ntype = map(string)\nsensitive = true\n}", feed: "nonsensitive(var.steps)", callers: calling(steps), mode: list, declined: "nonsensitive()"},
 		"opaque caller": {beside: untyped, feed: "var.steps", callers: calling(steps, `steps = jsondecode("[1]")`), mode: list, declined: "may be a map or a list"},
 	})
 }

@@ -20,6 +20,11 @@ func (r *Rewriter) Argument(argument *module.Attribute, slot *flow.Slot, block *
 		if r := blockReader(block); r.usesKey() && !d.KeepOrder {
 			d.declineAt(slices.Concat(r.keys, r.wholes)[0], "the block reads its position, which an order list would change; set "+slot.Name()+flow.OrderSuffix+" by hand")
 		}
+		for _, loss := range d.FeedOrder(block).Lost() {
+			if loss.Cause == flow.Listed {
+				d.requireOnlyBlocks(loss.Slot.OrderList().Uses())
+			}
+		}
 		var f filling
 		if d.isListed(slot) {
 			for _, given := range d.GivenTo(argument, slot) {
@@ -41,6 +46,20 @@ func (r *Rewriter) Argument(argument *module.Attribute, slot *flow.Slot, block *
 			d.decline(cmp.Or(f.missed, "the order cannot be worked out from the source; set "+slot.Name()+flow.OrderSuffix+" by hand"))
 		}
 	})
+}
+
+// requireOnlyBlocks declines if an order list decides more than the order of blocks.
+func (d *draft) requireOnlyBlocks(uses []flow.Use) {
+	for _, use := range uses {
+		switch a := use.Expr.Attribute; {
+		case use.Role != flow.Consumed, a.Name == "for_each" && a.Block.IsDynamic(), a.Block.Type == "validation":
+		case a.IsLocal() && d.copies < maxCopies:
+			d.copies++
+			d.requireOnlyBlocks(slices.DeleteFunc(d.Uses(a.Expr, nil), func(use flow.Use) bool { return !flow.OrderMatters(use.Expr) }))
+		default:
+			d.declineAt(use.Expr, "the order list is read here too, so more than the blocks would change; update it by hand")
+		}
+	}
 }
 
 // refresh drops the names that the map lacks, and appends those that the list lacks.

@@ -1,9 +1,11 @@
 package rewrite
 
 import (
+	"regexp"
 	"slices"
 
 	"tflint-ruleset-unordered/sorter/internal/edit"
+	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
@@ -25,6 +27,9 @@ type Batch struct {
 	claims map[*source.File][]uint8
 	// moved holds the blocks that are rewritten, and around those that enclose one.
 	moved, around map[*module.Block]bool
+	// retyped holds the inputs that become lists, and named the arguments that are added.
+	retyped map[*flow.Slot]bool
+	named   map[edit.Edit]bool
 }
 
 // Add takes a fix, unless it conflicts with those taken before.
@@ -32,6 +37,7 @@ func (b *Batch) Add(fix *Fix) bool {
 	if b.fixes == nil {
 		b.fixes, b.edits, b.claims = map[*Fix]bool{}, map[edit.Edit]bool{}, map[*source.File][]uint8{}
 		b.moved, b.around = map[*module.Block]bool{}, map[*module.Block]bool{}
+		b.retyped, b.named = map[*flow.Slot]bool{}, map[edit.Edit]bool{}
 	}
 	if taken, ok := b.fixes[fix]; ok {
 		return taken
@@ -44,7 +50,11 @@ func (b *Batch) Add(fix *Fix) bool {
 		if !b.edits[e] {
 			b.edits[e], b.Edits = true, append(b.Edits, e)
 			b.claim(e, replaced)
+			b.named[nameOnly(e)] = true
 		}
+	}
+	for _, input := range fix.Inputs {
+		b.retyped[input.Slot] = fix.Retypes
 	}
 	for _, e := range fix.Relies {
 		b.claim(e, reliedOn)
@@ -66,8 +76,22 @@ func (b *Batch) conflicts(fix *Fix) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(fix.Edits, func(e edit.Edit) bool { return !b.edits[e] && b.touches(e, replaced|reliedOn) }) ||
+	return slices.ContainsFunc(fix.Inputs, func(input ChangedInput) bool { return b.retyped[input.Slot] }) ||
+		slices.ContainsFunc(fix.Edits, func(e edit.Edit) bool {
+			return !b.edits[e] && (b.touches(e, replaced|reliedOn) || b.named[nameOnly(e)])
+		}) ||
 		slices.ContainsFunc(fix.Relies, func(e edit.Edit) bool { return b.touches(e, replaced) })
+}
+
+var addedName = regexp.MustCompile(`^[,\s]*"?[\w-]+"?\s*[=:]`)
+
+// nameOnly drops the value from an edit that adds an argument, so that two which add the same one
+// are seen to clash.
+func nameOnly(e edit.Edit) edit.Edit {
+	if name := addedName.FindString(e.Text); name != "" && e.Start == e.End {
+		e.Text = name
+	}
+	return e
 }
 
 func (b *Batch) claim(e edit.Edit, kind uint8) {

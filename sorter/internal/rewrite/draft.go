@@ -117,6 +117,11 @@ func (w *work) placeOf(e *module.Expr) string {
 	return fmt.Sprintf("%s:%d", w.home.PathTo(e.File()), e.File().Line(e.Start))
 }
 
+// relyOn keeps other fixes from changing e in the same batch.
+func (w *work) relyOn(e *module.Expr) {
+	w.fix.Relies = append(w.fix.Relies, edit.Edit{File: e.File(), Start: e.Start, End: e.End})
+}
+
 // trust declines if the text of e is not the one to copy or to edit.
 func (w *work) trust(e *module.Expr) {
 	switch a := e.Attribute; {

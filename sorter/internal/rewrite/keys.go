@@ -197,7 +197,7 @@ func cannotFail(text string) bool { return infallible.MatchString(text) }
 
 func (d *draft) callKeys(e *module.Expr) keyList {
 	switch first := e.Args[0]; e.Name {
-	case "tomap", "nonsensitive":
+	case "tomap":
 		return d.keys(first)
 	case "merge":
 		return d.mergedKeys(e)

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"slices"
 
-	"tflint-ruleset-unordered/sorter/internal/edit"
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
@@ -44,7 +43,7 @@ func (d *draft) soleDefinition(e *module.Expr) *module.Expr {
 		return nil
 	}
 	d.trust(definition)
-	d.fix.Relies = append(d.fix.Relies, edit.Edit{File: definition.File(), Start: definition.Start, End: definition.End})
+	d.relyOn(definition)
 	return definition
 }
 

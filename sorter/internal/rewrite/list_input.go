@@ -173,6 +173,7 @@ func (t *retyping) relay(e *module.Expr) bool {
 		}
 	}
 	t.seen[e], t.relays[e] = true, true
+	t.relyOn(e)
 	for _, cell := range cells {
 		t.need(cell.Slot())
 	}

@@ -29,7 +29,9 @@ func (d *draft) fillOrderLists(slot *flow.Slot) {
 	if f.written == 0 && f.missed != "" {
 		d.decline(f.missed)
 	}
-	d.record(slot, updated)
+	if !d.isListed(slot) {
+		d.record(slot, updated)
+	}
 }
 
 func (d *draft) fillArgument(argument *module.Attribute, slot *flow.Slot, f *filling) {

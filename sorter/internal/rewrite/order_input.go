@@ -92,7 +92,10 @@ func (d *draft) rekeyedKeys(e *module.Expr) keyList {
 func (d *draft) supplyOrderLists() {
 	for i := 0; i < len(d.slots) && d.reason == ""; i++ {
 		d.declareOrderList(d.slots[i])
-		d.fillOrderLists(d.slots[i])
+		// The callers of an existing list have findings of their own.
+		if !d.followsLists || !d.isListed(d.slots[i]) {
+			d.fillOrderLists(d.slots[i])
+		}
 	}
 	for _, use := range d.unified {
 		if !d.changesAlike(use, orderedPath(use.Path)) {

@@ -84,7 +84,7 @@ func (d *draft) presort(list, sorter *module.Expr, plannedOrder func([]cty.Value
 			return
 		}
 		if slices.IsSorted(order) {
-			d.fix.Relies = append(d.fix.Relies, edit.Edit{File: literal.File(), Start: literal.Start, End: literal.End})
+			d.relyOn(literal)
 			continue
 		}
 		d.requireOrderBlind(d.Uses(literal, nil), sorter, map[*flow.Slot]bool{})
