@@ -59,7 +59,7 @@ func only(member *Shape) func(Step) []Cell {
 }
 
 func membersOf(operands ...Value) func(Step) []Cell {
-	return func(Step) []Cell { return Value(slices.Concat(operands...)).Parts(Each) }
+	return func(Step) []Cell { return slices.Concat(operands...).Parts(Each) }
 }
 
 // operands returns the values of a call's arguments. A spread argument stands twice, for many.
