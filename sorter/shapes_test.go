@@ -145,7 +145,11 @@ func TestLocalShapes(t *testing.T) {
 		"shared literal set keeps later elements": {
 			beside: "locals {\ns = toset([\"z\", \"a\"])\n}\noutput \"o\" { value = local.s }", feed: "local.s", fixed: `s = toset(local.s_list) s_list = ["z", "a"]`,
 		},
-		"optional member":          {feed: `setsubtract(var.jobs[*].dir, ["q"])`, fixed: `if length(setsubtract([entry], ["q"])) > 0`},
+		"optional member": {feed: `setsubtract(var.jobs[*].dir, ["q"])`, fixed: `if length(setsubtract([entry], ["q"])) > 0`},
+		"sensitive literal is ordered once": {
+			beside: "locals {\ns = { z = sensitive(1), a = 2 }\n}\noutput \"o\" { value = keys(local.s) }", feed: "local.s",
+			fixed: `for key in distinct(concat(["z", "a"], keys(local.s))) : [for k, v in local.s :`,
+		},
 		"null set in a local":      {beside: "locals {\ns = toset(var.none)\n}", feed: "var.on ? [] : local.s", fixed: "s = distinct(coalesce(var.none, []))"},
 		"null set in flatten":      {feed: `[for x in flatten([try(toset(var.none), ["q"]), "z"]) : x if x != null]`, content: valueOnly, fixed: "var.none == null ? null : distinct(var.none)"},
 		"loop variable called var": {feed: "{ for n in var.names : n => var.on }", content: "name = step.key\nargs = [for var in [1] : step.value]", fixed: "setting = var.on"},
@@ -248,8 +252,9 @@ func TestInputShapes(t *testing.T) {
 		"order list read elsewhere": {
 			beside: listed + `output "o" { value = var.steps_order }`, feed: idiom, content: valueOnly, callers: calling(steps), mode: order, declined: "read here too",
 		},
-		"unmarked":      {beside: "variable \"steps\" {\ntype = map(string)\nsensitive = true\n}", feed: "nonsensitive(var.steps)", callers: calling(steps), mode: list, declined: "nonsensitive()"},
-		"opaque caller": {beside: untyped, feed: "var.steps", callers: calling(steps, `steps = jsondecode("[1]")`), mode: list, declined: "may be a map or a list"},
+		"unmarked":             {beside: "variable \"steps\" {\ntype = map(string)\nsensitive = true\n}", feed: "nonsensitive(var.steps)", callers: calling(steps), mode: list, declined: "nonsensitive()"},
+		"empty list is output": {beside: untyped + `output "o" { value = var.steps }`, feed: "var.steps", callers: calling(steps, "steps = []"), mode: list, declined: "empty list"},
+		"opaque caller":        {beside: untyped, feed: "var.steps", callers: calling(steps, `steps = jsondecode("[1]")`), mode: list, declined: "may be a map or a list"},
 	})
 }
 

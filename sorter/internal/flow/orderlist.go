@@ -18,7 +18,7 @@ func (a *Analysis) orderListed(e *module.Expr) (Order, bool) {
 	}
 	lists := e.Args[0].Args
 	leading, rest := lists[:len(lists)-1], lists[len(lists)-1]
-	isFiltered := keepsExisting(e.Parent) && e.Parent.Loop.Source == e && !IsBlank(leading[0]) ||
+	isFiltered := (keepsExisting(e.Parent) || picksMatches(e.Parent)) && e.Parent.Loop.Source == e && !IsBlank(leading[0]) ||
 		keepsExisting(leading[0]) && rest.IsCall("tolist", "keys") && strings.Contains(leading[0].Loop.Filter.Text(), rest.Args[0].Text())
 	if !isFiltered && !slices.ContainsFunc(leading, namesOrderList) {
 		return Order{}, false
@@ -56,6 +56,17 @@ func namesOrderList(list *module.Expr) bool {
 func keepsExisting(e *module.Expr) bool {
 	return e != nil && e.Op == module.For && slices.ContainsFunc(e.Loop.ValueUses, func(use *module.Expr) bool {
 		return use.Parent.IsCall("contains") && e.Loop.Filter.Holds(use)
+	})
+}
+
+// picksMatches reports whether e is a loop that yields, for each name, the entries with that key.
+func picksMatches(e *module.Expr) bool {
+	if e == nil || e.Op != module.For || e.Loop.Value.Op != module.For {
+		return false
+	}
+	inner := e.Loop.Value
+	return slices.ContainsFunc(e.Loop.ValueUses, func(use *module.Expr) bool {
+		return inner.Loop.Filter.Holds(use) && use.Parent.IsComparison() && use.Opposite().Ref == module.LoopKeyRef && use.Opposite().Binder == inner
 	})
 }
 

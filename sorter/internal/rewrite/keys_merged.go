@@ -60,6 +60,9 @@ func (d *draft) spreadKeys(e *module.Expr) keyList {
 	if cell := d.soleDefinition(e); cell != nil {
 		return d.spreadKeys(cell)
 	}
+	if e.Op != module.Tuple && d.Taint(d.Of(e))&flow.Sensitive != 0 {
+		d.declineAt(e, "the list is sensitive, and spreading it drops that mark when it is empty; iterate a list by hand")
+	}
 	maps := e.Args
 	switch {
 	case e.Op == module.For && e.Loop.Key == nil && d.loopOrder(e).IsKept():

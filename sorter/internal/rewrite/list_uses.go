@@ -122,6 +122,8 @@ func (t *retyping) adaptMap(e *module.Expr) {
 		t.put(e.Parent, t.operand(e)+"[*]."+t.layout.keyName)
 	case isIterated(e):
 		t.put(e, t.rebuilt(e, t.text(e)))
+	case t.Of(e).May(module.TupleKind) || slices.ContainsFunc(t.givers, func(giver *module.Expr) bool { return t.Of(giver).May(module.TupleKind) }):
+		t.declineAt(e, "the value may be an empty list, which would come back as an empty map; declare its type first")
 	case e.Parent.IsCall("merge") && isIterated(e.Parent) && (isDeclared || !t.mayPassNull(e)) && t.Taint(t.Of(e))&flow.Sensitive == 0:
 		list := t.text(e)
 		if t.mayPassNull(e) {

@@ -182,10 +182,14 @@ func (d *draft) setKeys(e *module.Expr) keyList {
 		d.declineAt(e, "an element is null, which contains() rejects; filter the list by hand")
 	}
 	first := d.members(e.Args[0])
+	member := fresh(e, []string{singular(lastName(e)), "member"}, d.text(e), first.text())
 	if !first.isExact {
+		if d.joinsLists && len(first.parts) > 0 {
+			// A member that is taken out must not take the place of the same one in a later operand.
+			return preferredKeys(forList(member, first.text(), member, call("contains", d.text(e), member)))
+		}
 		return first
 	}
-	member := fresh(e, []string{singular(lastName(e)), "member"}, d.text(e), first.text())
 	if !isUniform {
 		// The function converts its arguments to one type, and contains() does not.
 		return exactKeys(forList(member, d.joinedMembers(e, false).distinct(), member, call("contains", d.text(e), member)), true)
