@@ -18,7 +18,7 @@ func (a *Analysis) orderListed(e *module.Expr) (Order, bool) {
 	}
 	lists := e.Args[0].Args
 	leading, rest := lists[:len(lists)-1], lists[len(lists)-1]
-	isFiltered := (keepsExisting(e.Parent) || picksMatches(e.Parent)) && e.Parent.Loop.Source == e && !IsBlank(leading[0]) ||
+	isFiltered := (keepsExisting(e.Parent) || picksMatches(e.Parent, rest)) && e.Parent.Loop.Source == e && !IsBlank(leading[0]) ||
 		keepsExisting(leading[0]) && rest.IsCall("tolist", "keys") && strings.Contains(leading[0].Loop.Filter.Text(), rest.Args[0].Text())
 	if !isFiltered && !slices.ContainsFunc(leading, namesOrderList) {
 		return Order{}, false
@@ -59,13 +59,15 @@ func keepsExisting(e *module.Expr) bool {
 	})
 }
 
-// picksMatches reports whether e is a loop that yields, for each name, the entries with that key.
-func picksMatches(e *module.Expr) bool {
+// picksMatches reports whether e is a loop that yields, for each name, the entries with that key in
+// the map of which rest lists all keys.
+func picksMatches(e, rest *module.Expr) bool {
 	if e == nil || e.Op != module.For || e.Loop.Value.Op != module.For {
 		return false
 	}
 	inner := e.Loop.Value
-	return slices.ContainsFunc(e.Loop.ValueUses, func(use *module.Expr) bool {
+	unwrapped := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", ",", "", "(", "", ")", "").Replace
+	return strings.Contains(unwrapped(rest.Text()), unwrapped(inner.Loop.Source.Text())) && slices.ContainsFunc(e.Loop.ValueUses, func(use *module.Expr) bool {
 		return inner.Loop.Filter.Holds(use) && use.Parent.IsComparison() && use.Opposite().Ref == module.LoopKeyRef && use.Opposite().Binder == inner
 	})
 }

@@ -9,6 +9,7 @@ func (d *draft) mergedKeys(e *module.Expr) keyList {
 	if d.KeepOrder {
 		return d.sortedKeys(e)
 	}
+	isOutermost := !d.joinsLists
 	d.joinsLists = d.joinsLists || len(e.Args) > 1 || e.Spread
 	operands := make([]keyList, len(e.Args))
 	for i, arg := range e.Args {
@@ -18,18 +19,18 @@ func (d *draft) mergedKeys(e *module.Expr) keyList {
 		}
 		operands[i] = d.operandKeys(arg)
 	}
-	return d.joinKeys(e, operands)
+	return d.joinKeys(e, operands, isOutermost)
 }
 
 // joinKeys concatenates the key lists of the operands of merge() or setunion(). What is sorted into
 // an input takes its place only for callers that set an order list; the others plan as before.
-func (d *draft) joinKeys(e *module.Expr, operands []keyList) keyList {
+func (d *draft) joinKeys(e *module.Expr, operands []keyList, isOutermost bool) keyList {
 	joined, listed := keyList{isExact: true}, keyList{}
 	order := d.Of(e).KeyedOrder()
 	isOptional := d.ordersInputs && order.Has(flow.Input) && !order.Has(flow.LostOrder, flow.NumericKeys)
 	for i, keys := range operands {
 		own := d.Of(e.Args[i]).KeyedOrder()
-		if isOptional && i == len(operands)-1 && !own.Has(flow.Input) && (own.Size < flow.Many || keys.isSorted) {
+		if isOptional && isOutermost && i == len(operands)-1 && !own.Has(flow.Input) && (own.Size < flow.Many || keys.isSorted) {
 			continue // it comes last anyway
 		}
 		if own.Has(flow.Input) || e.Spread {

@@ -239,6 +239,7 @@ func (d *draft) members(e *module.Expr) keyList {
 }
 
 func (d *draft) joinedMembers(e *module.Expr, isUniform bool) keyList {
+	isOutermost := !d.joinsLists
 	d.joinsLists = true
 	operands := make([]keyList, len(e.Args))
 	for i, arg := range e.Args {
@@ -254,5 +255,5 @@ func (d *draft) joinedMembers(e *module.Expr, isUniform bool) keyList {
 			}
 		}
 	}
-	return d.joinKeys(e, operands)
+	return d.joinKeys(e, operands, isOutermost)
 }
