@@ -236,6 +236,9 @@ func TestInputShapes(t *testing.T) {
 			beside: typed, feed: "var.steps", callers: wrapped, mode: list, fixed: `source = "../m" steps = var.steps }`,
 			files: map[string]string{"w/main.tf": string(shape{beside: fmt.Sprintf(wrapper, "var.steps"), feed: "var.steps"}.write()["main.tf"])},
 		},
+		"value replaced by another tfvars file": {
+			beside: typed, feed: "var.steps", files: map[string]string{"terraform.tfvars": steps, "b.auto.tfvars": "steps = {}"}, mode: order, fixed: "steps = {} steps_order = []",
+		},
 		"missing order list": {beside: listed, feed: idiom, content: valueOnly, callers: calling(steps), mode: order, fixed: `steps_order = ["z", "a"]`},
 		"order list in another tfvars file": {
 			beside: listed, feed: idiom, files: map[string]string{"terraform.tfvars": `steps_order = ["z", "a"]`, "b.auto.tfvars": steps}, mode: order, silent: true,

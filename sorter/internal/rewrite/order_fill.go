@@ -25,12 +25,29 @@ func (d *draft) fillOrderLists(slot *flow.Slot) {
 			updated = append(updated, argument)
 		}
 	}
+	d.resetInOtherTfvars(slot, updated)
 	d.fillDefaults(slot, &f)
 	if f.written == 0 && f.missed != "" {
 		d.decline(f.missed)
 	}
 	if !d.isListed(slot) {
 		d.record(slot, updated)
+	}
+}
+
+// resetInOtherTfvars keeps the order list of one tfvars file from outliving the value that another
+// file replaces.
+func (d *draft) resetInOtherTfvars(slot *flow.Slot, updated []*module.Attribute) {
+	name, hasList := slot.Name()+flow.OrderSuffix, map[*module.Attribute]bool{}
+	for _, argument := range updated {
+		if argument.Block == nil && slot.Parent == nil {
+			hasList[argument] = true
+		}
+	}
+	for _, setting := range slot.Variable.Settings() {
+		if len(hasList) > 0 && setting.Block == nil && !hasList[setting] && setting.Sibling(name) == nil && d.isWritable(setting.File.Path) {
+			d.addOrderArgument(setting, name, d.fullPreference(setting.Expr))
+		}
 	}
 }
 
