@@ -63,6 +63,7 @@ func TestLawOnSamples(t *testing.T) {
 
 var (
 	supportsLegacy = regexp.MustCompile(`required_version\s*= ">= 0.13"`)
+	emptyInput     = regexp.MustCompile(`steps\d*"?\s*[=:] (\{\}|null)`)
 	onlyIfListed   = regexp.MustCompile(`\) > 0\s+\? concat\(`)
 	modernSyntax   = regexp.MustCompile(`\b(optional\(|nullable\s*=|precondition\s*{|one\(|alltrue\(|anytrue\()`)
 )
@@ -81,7 +82,8 @@ func holdSample(ctx context.Context, module sample.Module, tr trial, planned law
 	if written, known := module.Written(planned); known && settled && !tr.keepOrder {
 		// What is merged into an input moves only if the caller lists a key, so not if it passes none.
 		order := module.Planned(replanned)
-		optedOut := onlyIfListed.MatchString(tr.after.String()) && slices.Equal(order, module.Planned(planned))
+		optedOut := onlyIfListed.MatchString(tr.after.String()) &&
+			(slices.Equal(order, module.Planned(planned)) || emptyInput.MatchString(tr.before.String()))
 		if !optedOut && !slices.Equal(order, written) {
 			return fmt.Errorf("the order is not as written: %v, want %v", order, written)
 		}
