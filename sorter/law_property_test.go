@@ -63,7 +63,7 @@ func TestLawOnSamples(t *testing.T) {
 
 var (
 	supportsLegacy = regexp.MustCompile(`required_version\s*= ">= 0.13"`)
-	emptyInput     = regexp.MustCompile(`steps\d*"?\s*[=:] (\{\}|null)`)
+	emptyInput     = regexp.MustCompile(`steps\d*"?\s*[=:] (\{\}|null|optional\(map)`)
 	onlyIfListed   = regexp.MustCompile(`\) > 0\s+\? concat\(`)
 	modernSyntax   = regexp.MustCompile(`\b(optional\(|nullable\s*=|precondition\s*{|one\(|alltrue\(|anytrue\()`)
 )
