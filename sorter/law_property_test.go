@@ -26,6 +26,7 @@ func init() {
 
 // TestLawOnSamples fixes -rapid.checks generated modules in each mode.
 func TestLawOnSamples(t *testing.T) {
+	withoutGit(t)
 	for _, m := range modes {
 		t.Run(m.String(), func(t *testing.T) {
 			t.Parallel()
@@ -62,6 +63,13 @@ func TestLawOnSamples(t *testing.T) {
 			}
 		})
 	}
+}
+
+// withoutGit spares each run the start of a process. Git would only reject the empty .git folder, and
+// leave the engine to read .gitignore itself.
+func withoutGit(t *testing.T) {
+	t.Helper()
+	t.Setenv("PATH", "")
 }
 
 // sampleRepository returns an empty repository in which git ignores the samples' private files.
@@ -182,7 +190,7 @@ func (tr trial) refusesMaps(err error) bool {
 // holdFor checks the law for other values than those that the fixer saw, if they plan today.
 func holdFor(vary func(law.Files) law.Files, tr trial, exactly bool) error {
 	if planned, rejected := law.Plan(vary(tr.before)); rejected == nil {
-		_, err := replan(planned, vary(tr.after), exactly)
+		_, err := replan(vary(tr.before), planned, vary(tr.after), exactly)
 		return err
 	}
 	return nil

@@ -99,7 +99,7 @@ func (tr trial) hold(ctx context.Context, planned law.Outcome) (law.Outcome, err
 	if !tr.changed() {
 		return planned, nil
 	}
-	replanned, err := replan(planned, tr.after, tr.keepOrder)
+	replanned, err := replan(tr.before, planned, tr.after, tr.keepOrder)
 	if err != nil {
 		return nil, err
 	}
@@ -115,21 +115,37 @@ func (tr trial) hold(ctx context.Context, planned law.Outcome) (law.Outcome, err
 
 var errNoPlan = errors.New("it no longer plans")
 
-// replan checks that fixed files plan as before: exactly, or but for the order of blocks.
-func replan(planned law.Outcome, fixed law.Files, exactly bool) (law.Outcome, error) {
+// replan checks that fixed files plan as before: exactly, or but for the order of blocks. A plan
+// may show what was unknown, if that is what the files gave once it was known.
+func replan(before law.Files, planned law.Outcome, fixed law.Files, exactly bool) (law.Outcome, error) {
 	replanned, err := law.Plan(fixed)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoPlan, err)
 	}
-	if diff := planned.DiffButForOrder(replanned); diff != "" {
-		return nil, errors.New("the plan differs by more than block order:\n" + diff)
+	if err = holdAlike(planned, replanned, exactly); err == nil || !planned.IsFilledInBy(replanned) {
+		return replanned, err
+	}
+	applied, rejected := law.Apply(before)
+	if rejected != nil {
+		return nil, err
+	}
+	reapplied, err := law.Apply(fixed)
+	if err != nil {
+		return nil, fmt.Errorf("it no longer applies: %w", err)
+	}
+	return replanned, holdAlike(applied, reapplied, exactly)
+}
+
+func holdAlike(before, after law.Outcome, exactly bool) error {
+	if diff := before.DiffButForOrder(after); diff != "" {
+		return errors.New("the plan differs by more than block order:\n" + diff)
 	}
 	if exactly {
-		if diff := planned.Diff(replanned); diff != "" {
-			return nil, errors.New("blocks moved that had to stay:\n" + diff)
+		if diff := before.Diff(after); diff != "" {
+			return errors.New("blocks moved that had to stay:\n" + diff)
 		}
 	}
-	return replanned, nil
+	return nil
 }
 
 func readCases(t testing.TB) []law.Case {
@@ -178,7 +194,7 @@ func TestLawOnCases(t *testing.T) {
 func holdLater(edit law.Edit, tr trial) error {
 	planned, err := law.Plan(edit.Apply(tr.before))
 	if err == nil {
-		_, err = replan(planned, edit.Apply(tr.after), false)
+		_, err = replan(edit.Apply(tr.before), planned, edit.Apply(tr.after), false)
 	}
 	if err != nil {
 		return fmt.Errorf("after the later edit, %w", err)

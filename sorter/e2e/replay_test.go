@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -59,7 +60,7 @@ func fixedSamples(t *testing.T) []replayed {
 		m := sample.Modules().Example(seed)
 		r := replayed{name: fmt.Sprintf("seed%dx", seed), keepOrder: seed%4 == 3, before: m.Files}
 		r.needsTerraform = m.NeedsTerraform
-		if _, err := law.Plan(r.before); err != nil {
+		if _, err := law.Plan(r.before); err != nil || m.NeedsCloudflare() {
 			continue
 		}
 		dir := t.TempDir()
@@ -102,8 +103,16 @@ func replay(t *testing.T, program string, batch []replayed) {
 		if r.keepOrder {
 			compare = law.Outcome.Diff
 		}
+		breach := compare(of(realBefore), of(realAfter))
+		if breach != "" && of(realBefore).IsFilledInBy(of(realAfter)) {
+			// Only the referee can tell what the unknown values turn out to be.
+			applied, errBefore := law.Apply(r.before)
+			reapplied, errAfter := law.Apply(r.after)
+			succeed(t, errors.Join(errBefore, errAfter))
+			breach = compare(applied, reapplied)
+		}
 		for fault, diff := range map[string]string{
-			"the fix breaks the law":                    compare(of(realBefore), of(realAfter)),
+			"the fix breaks the law":                    breach,
 			"the referee (+) is wrong about the module": of(realBefore).Diff(of(refereeBefore)),
 			"the referee (+) is wrong about the fix":    of(realAfter).Diff(of(refereeAfter)),
 		} {

@@ -15,14 +15,23 @@ import (
 
 // Plan evaluates the root module in files as `terraform plan` would with an empty state.
 func Plan(files Files) (Outcome, error) {
-	p, err := plan(files)
+	return outcomeOf(files, false)
+}
+
+// Apply is Plan once the providers have computed their ids and secrets.
+func Apply(files Files) (Outcome, error) {
+	return outcomeOf(files, true)
+}
+
+func outcomeOf(files Files, isApplied bool) (Outcome, error) {
+	p, err := plan(files, isApplied)
 	if err != nil {
 		return nil, err
 	}
 	return p.outcome, nil
 }
 
-func plan(files Files) (*planner, error) {
+func plan(files Files, isApplied bool) (*planner, error) {
 	attrs, err := RootArguments(files)
 	if err != nil {
 		return nil, err
@@ -35,7 +44,7 @@ func plan(files Files) (*planner, error) {
 			return nil, diags
 		}
 	}
-	p := &planner{files: files, configs: map[string]config{}, outcome: Outcome{}}
+	p := &planner{files: files, configs: map[string]config{}, outcome: Outcome{}, isApplied: isApplied}
 	p.base = (&hcl.EvalContext{Functions: functions}).NewChild()
 	p.base.Functions = fileFunctions(files)
 	if _, err := p.module(".", "", arguments); err != nil {
@@ -53,6 +62,7 @@ type planner struct {
 	attributeNames []string
 	outcome        Outcome
 	variables      []heldValue
+	isApplied      bool
 }
 
 // heldValue is the value of a variable in one module instance.

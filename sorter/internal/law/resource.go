@@ -47,9 +47,17 @@ func (in *instance) resource(address string, declared *hclsyntax.Body, bound bin
 	}
 	in.outcome[in.prefix+address] = planned.storedBy(resourceType)
 	for _, name := range providerSecrets[resourceType] {
-		attrs[name] = cty.UnknownVal(cty.String).Mark(sensitive)
+		attrs[name] = in.computed(name).Mark(sensitive)
 	}
 	return in.withUnsetAttributes(attrs), nil
+}
+
+// computed returns an attribute that a provider sets.
+func (p *planner) computed(name string) cty.Value {
+	if p.isApplied {
+		return cty.StringVal("computed-" + name)
+	}
+	return cty.UnknownVal(cty.String)
 }
 
 // providerSecrets are the computed attributes that providers declare sensitive, as far as tests need them.
@@ -164,7 +172,7 @@ func (p *planner) withUnsetAttributes(set map[string]cty.Value) cty.Value {
 	for _, name := range p.attributeNames {
 		attrs[name] = cty.DynamicVal
 	}
-	attrs[resourceTag], attrs["id"] = cty.DynamicVal, cty.UnknownVal(cty.String).RefineNotNull()
+	attrs[resourceTag], attrs["id"] = cty.DynamicVal, p.computed("id").RefineNotNull()
 	maps.Copy(attrs, set)
 	return cty.ObjectVal(attrs)
 }

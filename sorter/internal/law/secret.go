@@ -34,7 +34,7 @@ func SecretsKept(before, after Files, marker string) error {
 
 // exposed names, for each module instance that has one, a variable that holds a secret in the open.
 func exposed(files Files, marker string) (map[string]string, error) {
-	p, err := plan(files)
+	p, err := plan(files, false)
 	if err != nil {
 		return nil, err
 	}

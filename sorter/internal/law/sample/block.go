@@ -31,6 +31,10 @@ func (g *generator) resources() Module {
 	if g.oneIn(4) {
 		stages, m.Block = g.carrier(outer+".value"), volumeBlock
 	}
+	hasRules := stages == nil && g.oneIn(8)
+	if hasRules {
+		m.Block, m.resource = rulesAttribute, rulesetType+".ci"
+	}
 	f := g.unordered()
 	g.iterated = g.untyped[f.expr]
 
@@ -53,6 +57,14 @@ func (g *generator) resources() Module {
 		if name != "ci" && f.shape == mapShape && f.of != instances && g.oneIn(2) {
 			condition, _ := g.filter(f, "v")
 			f = f.wrap("{ for k, v in %s : k => v%s }", cmp.Or(condition, ` if k != "test"`))
+		}
+		if hasRules && name == "ci" {
+			m.written = g.ruleset(name, repeat, g.readBack(m.resource, m.Block), f)
+			continue
+		}
+		if hasRules && g.oneIn(2) {
+			g.ruleset(name, repeat, "", f)
+			continue
 		}
 		var block, args string
 		var written law.Order

@@ -78,10 +78,9 @@ func (g *generator) readBack(resource, block string) (lifecycle string) {
 		g.declare(observer(g.name("seen"), "try(tostring("+resource+".build[0].step[0].args[1]), null)"))
 		return ""
 	}
-	list := "build[0].step"
-	if block == volumeBlock {
-		list += "[1].volumes"
-	}
+	list := map[string]string{
+		stepBlock: "build[0].step", volumeBlock: "build[0].step[1].volumes", rulesAttribute: rulesAttribute,
+	}[block]
 	if g.oneIn(4) {
 		return "lifecycle {\nignore_changes = [" + list + "[1].name]\n}\n"
 	}

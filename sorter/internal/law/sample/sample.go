@@ -15,8 +15,8 @@ import (
 	"tflint-ruleset-unordered/sorter/internal/law"
 )
 
-// Module is a root module with a google_cloudbuild_trigger, in itself or in a child.
-// A few do not plan.
+// Module is a root module with a google_cloudbuild_trigger or a cloudflare_ruleset, in itself or in
+// a child. A few do not plan.
 type Module struct {
 	Files law.Files
 	// Block is the dotted path to the dynamic block or list attribute that the module is about.
@@ -63,10 +63,17 @@ func (m Module) Written(plan law.Outcome) (order law.Order, known bool) {
 	return m.written, !m.ambiguous && slices.Equal(sorted(m.written), sorted(m.Planned(plan)))
 }
 
+// NeedsCloudflare reports whether the module has a resource of another provider than Google's, which has
+// no list of objects among its attributes.
+func (m Module) NeedsCloudflare() bool { return m.Block == rulesAttribute }
+
 // Planned returns the counterpart of Written in a plan.
 func (m Module) Planned(plan law.Outcome) law.Order {
 	if m.Block == argsAttribute {
 		return plan.Pick(m.resource, "build.0.step.0.args.*")
+	}
+	if m.Block == rulesAttribute {
+		return plan.Pick(m.resource, "rules.*.name")
 	}
 	steps := plan.Pick(m.resource, "build.0.step.*.name")
 	if m.Block == stepBlock {
