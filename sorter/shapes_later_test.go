@@ -103,7 +103,21 @@ func TestComputedElementShapes(t *testing.T) {
 		"may be a set of objects": {
 			beside: stepsOf("any"), feed: "var.steps", content: "name = try(step.value.name, step.key)\ndir = step.value.dir",
 			callers: calling(`steps = { z = { dir = "1" }, a = { dir = "2" } }`, `steps = toset([{ name = "q", dir = "3" }])`),
-			mode:    order, fixed: "try(var.steps[key], key)",
+			mode:    order, declined: "whose members cannot be keys",
+		},
+		"may be a set of strings": {
+			beside: stepsOf("any"), feed: "var.steps", content: "name = step.key\ndir = try(step.value.dir, step.value)",
+			callers: calling(`steps = { z = { dir = "1" }, a = { dir = "2" } }`, `steps = toset(["q", "b"])`),
+			mode:    order, fixed: "{ for k, v in var.steps : k => v }[name]",
+		},
+		"is partly unknown in an untyped input": {
+			beside: stepsOf("any"), feed: "var.steps", content: "name = step.key\nargs = [for arg in step.value : arg]",
+			callers: "resource \"random_password\" \"p\" {}\n" + calling(`steps = { z = ["1", random_password.p.result], a = ["2"] }`),
+			mode:    order, fixed: "{ for k, v in var.steps : k => v }[name]",
+		},
+		"is null among inferred records": {
+			beside: stepsOf("map(any)"), feed: "var.steps", callers: calling(`steps = { z = { dir = "1" }, a = null }`),
+			mode: list, declined: "no longer take the type of the others",
 		},
 		"is keyed anew in an untyped input": {
 			beside: stepsOf("any"), feed: "{ for k, v in var.steps : v.dir => v }", content: "name = step.key",

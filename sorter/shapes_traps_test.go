@@ -50,6 +50,10 @@ func TestTrapShapes(t *testing.T) {
 			feed: "var.steps", callers: calling(`steps = true ? { z = { dir = "/" }, a = { port = 1 } } : {}`),
 			mode: list, fixed: "dir = step.value.config.dir",
 		},
+		"index that only a list has": {
+			beside: stepsOf("any"), feed: "{ for i, s in var.steps : s.name => { port = -i } }", content: "name = step.key\nid = step.value.port",
+			callers: calling(`steps = [{ name = "z" }, { name = "a" }]`), fixed: "port = -i",
+		},
 		"negative zero as a key": {feed: `{ for i, n in var.names : -i => n }`, fixed: "tostring(-i)"},
 		"filter over a long list": {
 			beside: stepsOf("map(number)"), feed: "{ for k, v in var.steps : k => v if v > 0 }", content: valueOnly,
@@ -76,6 +80,70 @@ func TestTrapShapes(t *testing.T) {
 		"null for an input that takes none": {
 			beside: "variable \"steps\" {\ntype = map(string)\nnullable = false\n}", callers: calling(steps), content: "name = step.key",
 			feed: "merge(var.on ? var.steps : {}, { for n in var.names : n => n })", fixed: "keys(var.on ? var.steps : {})",
+		},
+	})
+}
+
+// TestHiddenFailureShapes holds shapes that plan only because Terraform overlooks a null or an error.
+func TestHiddenFailureShapes(t *testing.T) {
+	const steps, byName = `steps = { z = "1", a = "2" }`, "{ for n in var.names : n => n }"
+	order, list := mode{inputs: sorter.OrderInputs}, mode{inputs: sorter.ListInputs}
+	holdShapes(t, map[string]shape{
+		"filter over a guarded map": {
+			beside: stepsOf("map(string)"), feed: `{ for k, v in var.steps == null ? {} : var.steps : k => v if v != "3" }`,
+			callers: calling(steps, "steps = null"), mode: order, fixed: `if v.setting != "3"`,
+		},
+		"filter over values from elsewhere": {
+			beside: stepsOf("object({ dir = string })"), callers: calling("steps = null\nnames = []"),
+			feed: `[for k, v in { for n in var.names : n => var.steps.dir } : k if v != ""]`, content: valueOnly,
+			fixed: "= var.steps.dir }",
+		},
+		"null that a conditional hands to merge": {
+			beside: stepsOf("map(string)"), callers: calling(steps, "steps = null"), content: "name = step.key",
+			feed: "merge(var.on ? var.steps : {}, " + byName + ")", mode: order, fixed: "steps_order",
+		},
+		"null set among fallbacks": {
+			beside: "locals {\nall = { extra = toset(var.none) }\n}\noutput \"o\" { value = local.all }", content: valueOnly,
+			feed: "flatten([try(local.all.extra, toset(var.names))])", fixed: "== null ? null :",
+		},
+		"splat of a null set": {
+			beside: stepsOf("set(string)"), sink: network("var.steps[*]"), callers: calling(`steps = ["z", "a"]`),
+			mode: order, fixed: "steps_order",
+		},
+		"map where a set is not chosen": {
+			beside:  stepsOf("any") + "resource \"terraform_data\" \"d\" {\nfor_each = var.on ? toset([]) : toset(var.steps)\n}",
+			callers: calling("on = false\nsteps = [\"z\", \"a\"]"), feed: "terraform_data.d", content: "name = step.key",
+			fixed: "var.on ? [] : tolist(var.steps)",
+		},
+		"untyped input beside an unknown map": {
+			beside: stepsOf("any") + "variable \"more\" {\ndefault = [1, 2]\n}", callers: calling(steps),
+			feed: "var.on ? var.steps : { for x in var.more : upper(x) => x }", fixed: "upper(x)",
+		},
+		"null among records in a conditional": {
+			beside: stepsOf("any"), feed: "var.on ? var.steps : {}", callers: calling(`steps = { z = { dir = "1" }, a = null }`),
+			mode: list, declined: "no longer take the type of the others",
+		},
+		"sensitive operand that is not chosen": {
+			feed:     `var.on ? ["z", "a"] : setintersection(var.names, [sensitive("z")])`,
+			declined: "would drop that mark",
+		},
+		"values of the input or another map": {
+			beside: stepsOf("map(string)") + "locals {\nall = { extra = { q = \"3\" } }\n}", callers: calling(steps),
+			sink: network("values(try(local.all.extra, var.steps))"), mode: list, fixed: `{ name = "z", value = "1" }`,
+		},
+		"values of a map that a sibling gets later": {
+			beside: "locals {\nall = { web = { on = 1 }, api = { " + steps + " } }\n}", content: valueOnly,
+			feed: `concat(values(try(local.all[var.on ? "web" : "api"].steps, {})), var.names)`, fixed: steps,
+			later: law.Edit{File: "main.tf", Old: "on = 1", New: `steps = { b = "3" }`},
+		},
+		"empty list is all that callers give": {
+			beside: stepsOf("any"), feed: "{ for i, s in var.steps : i => s }", callers: calling("steps = []"),
+			mode: list, declined: "none in reach gives it a map",
+		},
+		"try() no longer hides a partly unknown map": {
+			beside: stepsOf("map(string)"), feed: "[for _, v in try(var.steps, {}) : v]", content: valueOnly,
+			callers: "resource \"terraform_data\" \"d\" {}\n" + calling(`steps = { z = terraform_data.d.id, a = "2" }`),
+			mode:    order, fixed: "steps_order",
 		},
 	})
 }

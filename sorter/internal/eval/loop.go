@@ -15,6 +15,8 @@ func (s *Scope) splat(e *module.Expr, args []*Term) *Term {
 	switch source := args[0].Value; {
 	case !source.IsKnown():
 		return opaque(e, append(slices.Clip(args), s.within(e, nil, nil, args[0]).Eval(e.Args[1]))...)
+	case source.IsNull() && isSequence(source):
+		return failure(e, args...) // Only a null of another type counts as no elements.
 	case IsKeyed(source) && !source.IsNull(), source.Type().IsPrimitiveType() && !source.IsNull():
 		elements = []Entry{{Term: args[0]}}
 	}
@@ -67,12 +69,16 @@ func (s *Scope) comprehension(e *module.Expr) *Term {
 		known = known && ok
 		return text
 	}
+	// willFail means that a value fails whatever the unknown keys and conditions turn out to be.
+	willFail := false
 	var names []string
 	groups := map[string][]Entry{}
 	scopes, places := s.Iterations(e, nil, collection)
 	for i, inner := range scopes {
-		if clause(inner, e.Loop.Filter) != "false" {
+		if passes := clause(inner, e.Loop.Filter); passes != "false" {
 			name, element := clause(inner, e.Loop.Key), inner.Eval(e.Loop.Value)
+			isSureTurn := collection.Value.IsKnown() && (e.Loop.Filter == nil || passes == "true")
+			willFail = willFail || isSureTurn && element.Failed
 			names = append(names, name)
 			groups[name], inputs = append(groups[name], Entry{Term: element, Place: places[i]}), append(inputs, element)
 		}
@@ -81,7 +87,7 @@ func (s *Scope) comprehension(e *module.Expr) *Term {
 	case !known:
 		// A clause is null or has failed, unless something is unknown.
 		t := opaque(e, inputs...)
-		t.Failed = !slices.ContainsFunc(shapers, isUnknown)
+		t.Failed = !slices.ContainsFunc(shapers, isUnknown) || willFail && s.shared.isStrict
 		return t
 	case slices.ContainsFunc(inputs, hasFailed):
 		return failure(e, inputs...)

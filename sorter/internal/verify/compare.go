@@ -26,6 +26,8 @@ func compare(before, after *node) verdict {
 	switch {
 	case before.hasFailure():
 		return void
+	case after.hasFailure() && before.mayFail():
+		return unsure
 	case after.hasFailure():
 		return fails
 	}
@@ -34,6 +36,10 @@ func compare(before, after *node) verdict {
 
 func (n *node) hasFailure() bool {
 	return n.kind == failure || slices.ContainsFunc(n.items, (*node).hasFailure)
+}
+
+func (n *node) mayFail() bool {
+	return n.term != nil && n.term.MayClash() || slices.ContainsFunc(n.items, (*node).mayFail)
 }
 
 func contrast(before, after *node) verdict {

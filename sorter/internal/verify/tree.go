@@ -35,6 +35,8 @@ type node struct {
 	names []string
 	items []*node
 	sum   uint64
+	// term is the computation of an unknown.
+	term *eval.Term
 }
 
 // speller spells the values of one state of the files.
@@ -102,7 +104,7 @@ func (s *speller) feed(t *eval.Term) *node {
 	if t.Failed || t.Value.IsNull() {
 		return &node{kind: failure}
 	}
-	return &node{kind: unknown, text: strconv.FormatUint(t.Digest(), 16)}
+	return &node{kind: unknown, text: strconv.FormatUint(t.Digest(), 16), term: t}
 }
 
 // part spells one part of a top-level block.

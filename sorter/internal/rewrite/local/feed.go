@@ -198,7 +198,7 @@ func (g gatherer) asLink(e *module.Expr) (*link, error) {
 func (g gatherer) alternatives(e *module.Expr, parts []*module.Expr) (*link, error) {
 	filled := slices.DeleteFunc(slices.Clone(parts), flow.IsBlank)
 	value := g.Of(e).Filled()
-	if IsKeyed(value) && g.mixesNullWithRecords(g.Elements(value)) {
+	if IsKeyed(value) && g.MixesNullWithRecords(g.Elements(value)) {
 		return nil, nil // null takes the type of the values beside it, but not inside a record
 	}
 	isSensitiveNull := func(part *module.Expr) bool { return g.Of(part).IsSensitive() && g.mayBeNull(part) }
@@ -222,8 +222,9 @@ func (g gatherer) alternatives(e *module.Expr, parts []*module.Expr) (*link, err
 	return nil, nil
 }
 
-// mixesNullWithRecords looks at what the callers give, for the elements that have no declared type.
-func (l *Lister) mixesNullWithRecords(elements flow.Value) bool {
+// MixesNullWithRecords reports whether some elements are null and others have members. For those that
+// have no declared type, it looks at what the callers give.
+func (l *Lister) MixesNullWithRecords(elements flow.Value) bool {
 	all := slices.Clone(elements)
 	for _, s := range elements {
 		if isUntypedInput(s) {
@@ -268,7 +269,8 @@ func (g gatherer) definitionsOf(e *module.Expr) (definitions []*module.Expr, ok 
 	if g.dropsValues && slices.ContainsFunc(value, isObjectLiteral) {
 		return nil, false // its author wrote those values for a reason, even if nothing reads them today
 	}
-	if len(value) == 0 || !g.isLayoutFixed && value.Some(module.Kind.IsKeyed) && g.hasVacancy(e) {
+	isRetyped := g.isLayoutFixed && g.Accepts != nil
+	if len(value) == 0 || !isRetyped && value.Some(module.Kind.IsKeyed) && g.hasVacancy(e) {
 		return nil, false // it stays as it is, for someone to fill
 	}
 	// A map that takes more than a list comprehension to order is better left whole and looked up.

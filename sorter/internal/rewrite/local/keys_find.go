@@ -20,6 +20,8 @@ type keyFinder struct {
 	isJoined bool
 	// mayBeList means that what chooses among the collections would take an untyped one that is a list.
 	mayBeList bool
+	// isAlternative means that the keys will be a result of a conditional, and so must be a list or fail.
+	isAlternative bool
 	// into is the file in which the keys will stand.
 	into *source.File
 	// showsType means that a reader could tell a key that has become a number from its text.
@@ -124,6 +126,7 @@ func (f keyFinder) ofZipmap(e *module.Expr) (Keys, error) {
 
 func (f keyFinder) ofConditional(e *module.Expr) (Keys, error) {
 	f.mayBeList = f.mayBeList || f.Of(e.Args[1]).Some(MayBeList) && f.Of(e.Args[2]).Some(MayBeList)
+	f.isAlternative = true
 	yes, err := f.keys(e.Args[1])
 	if err != nil {
 		return Keys{}, err
@@ -134,7 +137,7 @@ func (f keyFinder) ofConditional(e *module.Expr) (Keys, error) {
 
 // ofFallbacks returns the keys of the first of the arguments of try() or coalesce() that holds.
 func (f keyFinder) ofFallbacks(function string, args []*module.Expr) (Keys, error) {
-	f.mayBeList = f.mayBeList || function == "try"
+	f.mayBeList, f.isAlternative = f.mayBeList || function == "try", true
 	first, err := f.keys(args[0])
 	if err != nil || len(args) == 1 {
 		return first, err

@@ -84,17 +84,32 @@ func (f keyFinder) ofOperand(e *module.Expr) (Keys, error) {
 	keys, err := f.keys(e)
 	// What is empty for now is there to be set, and perhaps to null.
 	isPlaceholder := code.IsPlain(e) && len(f.Of(e).Filled()) == 0
-	if err != nil || len(keys.parts) == 0 || !f.mayBeNull(e) && !isPlaceholder {
+	if err != nil || len(keys.parts) == 0 || !f.failsOnNull(e) && !isPlaceholder {
 		return keys, err
 	}
 	list := keys.List()
 	// An order list in the same object is there whenever the map is, null or not.
 	isBeside := e.Op == module.Access && list.Equals(f.Sibling(e, code.NameOf(e)+flow.OrderSuffix))
-	if e.Op != module.Conditional && !isBeside && !keys.isSafe {
+	if !isBeside && !keys.isSafe {
 		// Comparing with null would spread the mark of a sensitive value over all keys.
 		keys.parts = []code.Expr{code.Call("try", list, code.Tuple())}
 	}
 	return keys, nil
+}
+
+// failsOnNull reports whether e may be a null whose keys would be asked for. The keys of a conditional
+// keep its condition, and have [] for a null that is written out.
+func (f keyFinder) failsOnNull(e *module.Expr) bool {
+	if e.Op != module.Conditional {
+		return f.mayBeNull(e)
+	}
+	isSplit := f.IsLosing(f.valueOf(e))
+	return slices.ContainsFunc(e.Args[1:], func(result *module.Expr) bool {
+		isTested := slices.ContainsFunc(slices.Collect(e.Args[0].All()), func(part *module.Expr) bool {
+			return part.Parent.IsComparison() && part.Opposite().IsNull() && part.Equals(result)
+		})
+		return !isTested && (!isSplit || !result.IsNull()) && f.failsOnNull(result)
+	})
 }
 
 // ofSpread returns the keys of a list of maps:

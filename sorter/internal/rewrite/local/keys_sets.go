@@ -76,6 +76,11 @@ func (f keyFinder) ofSet(e *module.Expr) (Keys, error) {
 	case isUnion:
 		return f.allMembers(e, isUniform)
 	}
+	isOnlyIterated := flow.Sink{Feed: e}.Dynamic() != nil
+	if i := slices.IndexFunc(e.Args, f.MayBeSensitive); i > 0 && isUniform && !isOnlyIterated {
+		return Keys{}, f.DeclineAt(e.Args[i], "the value is sensitive and so is the result, but a loop that has "+
+			"nothing to filter would drop that mark; filter the list by hand")
+	}
 	holdsNull := slices.ContainsFunc(all, f.mayBeNullMember)
 	if holdsNull && !isUniform {
 		return Keys{}, f.DeclineAt(e, "an element is null, which contains() rejects; filter the list by hand")
@@ -158,7 +163,7 @@ func (f keyFinder) members(e *module.Expr) (Keys, error) {
 		return f.keys(e)
 	}
 	keys, err := f.ofSequence(e)
-	if !e.Parent.IsCall("toset") {
+	if !e.Parent.IsCall("toset") || f.isAlternative {
 		keys = exactKeys(code.Call("tolist", keys.List())) // concat() takes no set
 	}
 	return keys, err

@@ -151,9 +151,17 @@ func (c chooser) canReadSource() bool {
 	}
 	return !slices.ContainsFunc(c.allReaders(), func(r *Reader) bool {
 		fits := func(clause *module.Expr, uses []*module.Expr) bool {
-			return readsWell(clause, uses) && r.canRead(clause, p.Expr, uses)
+			mayFailEarly := r.filtersBy(uses) && c.canFail(clause) && readsBeyond(clause, p.Expr)
+			return !mayFailEarly && readsWell(clause, uses) && r.canRead(clause, p.Expr, uses)
 		}
 		return !fits(loop.Key, r.Keys) || !fits(loop.Value, r.Values)
+	})
+}
+
+// readsBeyond reports whether a clause reads more than the variables of its loop.
+func readsBeyond(clause, loop *module.Expr) bool {
+	return slices.ContainsFunc(slices.Collect(clause.All()), func(part *module.Expr) bool {
+		return part.Op == module.Reference && part.Binder != loop
 	})
 }
 
@@ -240,8 +248,9 @@ func (c chooser) canLookUp(values []*module.Expr) bool {
 	p := c.producers[0]
 	value, named := c.Of(p.Expr).Filled(), c.indexable(p.Expr)
 	isBrief := code.IsPlain(named) && (len(values) == 1 || len(values)*(named.End-named.Start) <= maxRepeated)
+	isGuarded := len(c.blanks) > 0 || named != p.Expr
 	isOutOfReach := slices.ContainsFunc(c.allReaders(), func(r *Reader) bool {
-		return !r.feed.Holds(named) || !r.canRead(named, nil, r.Values)
+		return !r.feed.Holds(named) || !r.canRead(named, nil, r.Values) || isGuarded && r.filtersBy(r.Values)
 	})
 	isUnconverted := !p.isUnified || value.Is(module.MapKind) || c.Elements(value).IsUniform()
 	isIndexable := !c.isMarkedWhole(p.Expr) && !c.mayBeSet(p.Expr, c.feed)

@@ -55,6 +55,9 @@ func (m mapProducer) listByKeys() (code.Expr, error) {
 
 // requireIndexable declines if M[k] may not be what iterating M yields.
 func (m mapProducer) requireIndexable() error {
+	if !m.layout.holdsOnlyKeys() && slices.ContainsFunc(m.Of(m.Expr), m.isGivenSetOfNoKeys) {
+		return m.DeclineAt(m.Expr, "a caller passes a set whose members cannot be keys; declare the type of the input")
+	}
 	if m.layout.Form != keyForm && m.isMarkedWhole(m.Expr) {
 		return draft.UnlessList(m.DeclineAt(m.Expr, "the map is sensitive as a whole, and a value that is looked up "+
 			"in it would keep that mark where iterating drops it; mark only its values, or iterate a list by hand"))
@@ -62,8 +65,16 @@ func (m mapProducer) requireIndexable() error {
 	return nil
 }
 
+// isGivenSetOfNoKeys reports whether a caller passes an untyped input a set that may hold null or collections.
+func (l *Lister) isGivenSetOfNoKeys(s *flow.Shape) bool {
+	isNoKey := func(k module.Kind) bool { return !k.IsPrimitive() }
+	return isUntypedInput(s) && slices.ContainsFunc(l.Given(s.Slot), func(given *flow.Shape) bool {
+		return given.Kind == module.SetKind && l.Elements(flow.Value{given}).Some(isNoKey)
+	})
+}
+
 // mayBeSet reports whether a caller may pass a set for an untyped map. Readers of its attributes would
-// not get far with a key that is an object, so that counts only if a caller in reach passes one.
+// not get far with a member that is a key, so for them that counts only if a caller in reach passes one.
 func (l *Lister) mayBeSet(e *module.Expr, f *feed) bool {
 	isGivenSet := func(s *flow.Shape) bool { return isUntypedInput(s) && l.Given(s.Slot).May(module.SetKind) }
 	readsAttributes := slices.ContainsFunc(f.allReaders(), (*Reader).readsAttribute)
@@ -91,8 +102,8 @@ func (m mapProducer) inKeyOrder(at *module.Expr, keys Keys, entries code.Expr) c
 		all = code.Call("keys", indexed)
 	}
 	value := indexed.Index(key)
-	if !m.layout.IsMap && m.mayBeSet(m.Expr, m.feed) {
-		value = code.Call("try", value, key) // the members of a set are its keys
+	if !m.layout.IsMap && !keys.isExact && m.mayBeSet(m.Expr, m.feed) {
+		value = memberAt(at, indexed, key)
 	}
 	loop := code.Loop{Value: k, Yield: m.element(key, value)}
 	switch {
@@ -110,6 +121,15 @@ func (m mapProducer) inKeyOrder(at *module.Expr, keys Keys, entries code.Expr) c
 		return loop.In
 	}
 	return loop.List()
+}
+
+// memberAt is M[key] for what may also be a set, which takes no index. try(M[key], key) would be shorter,
+// but hides all of a value, with its marks, while any part is unknown.
+//
+//	{ for k, v in M : k => v }[key]
+func memberAt(at *module.Expr, collection, key code.Expr) code.Expr {
+	k, v := code.Fresh(at, []string{"k", "each_key"}, key), code.Fresh(at, []string{"v", "value"}, key)
+	return code.Loop{Key: k, Value: v, In: collection, Yield: code.Name(v)}.Map(code.Name(k)).Index(key)
 }
 
 // isRepeatable reports whether e only names a value, perhaps with empty fallbacks.

@@ -62,7 +62,8 @@ func (r *Reader) takesNull() bool { return r.isSink && r.block == nil }
 // variable returns the name that a loop keeps for the elements of a list with the layout.
 func (r *Reader) variable(layout *Layout) string {
 	loop := r.loop.Loop
-	if loop.KeyName != "" && (layout.holdsOnlyKeys() || loop.ValueName == "_") {
+	hasKeyName := loop.KeyName != "" && loop.KeyName != "_"
+	if hasKeyName && (layout.holdsOnlyKeys() || loop.ValueName == "_") {
 		return loop.KeyName
 	}
 	return loop.ValueName
@@ -112,6 +113,12 @@ func (r *Reader) canRead(e, own *module.Expr, uses []*module.Expr) bool {
 		hidden = append(hidden, r.innerNames(use)...)
 	}
 	return !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(hidden, name) })
+}
+
+// filtersBy reports whether the condition of a loop holds one of uses. Terraform evaluates it once even if
+// there is no element, so all else that it reads must be there.
+func (r *Reader) filtersBy(uses []*module.Expr) bool {
+	return r.loop != nil && slices.ContainsFunc(uses, r.loop.Loop.Filter.Holds)
 }
 
 // showsType reports whether a use could tell a number or bool from its text.

@@ -1,6 +1,8 @@
 package local
 
 import (
+	"slices"
+
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
 	"tflint-ruleset-unordered/sorter/internal/rewrite/code"
@@ -136,10 +138,8 @@ func (s setProducer) mayBeNullSet(e *module.Expr) bool {
 	if e.IsCall("toset") {
 		return s.mayBeNullSet(e.Args[0])
 	}
-	if set := DefinitionOf(e); set.IsCall("toset") && s.mayBeNull(set.Args[0]) {
-		return true
-	}
-	return s.mayBeNull(e) && !e.IsCall("coalesce")
+	isSetOfNull := func(set *flow.Shape) bool { return set.Expr.IsCall("toset") && s.mayBeNull(set.Expr.Args[0]) }
+	return !e.IsCall("coalesce") && (s.mayBeNull(e) || slices.ContainsFunc(s.Of(e), isSetOfNull))
 }
 
 // listToset turns toset(L) into distinct(L), or into L if that has no repeats and needs no conversion.

@@ -92,7 +92,8 @@ func (k *keyless) ignoresKeys(e *module.Expr, isList bool) bool {
 			k.mustSwap = k.mustSwap || areUnified
 		}
 	}
-	return alternatives != nil && k.ignoresKeys(e.Parent, isList)
+	mayStayMap := slices.ContainsFunc(alternatives, func(other *module.Expr) bool { return other != e && !k.isRead(other) })
+	return alternatives != nil && k.ignoresKeys(e.Parent, isList && !mayStayMap)
 }
 
 func (k *keyless) argumentIgnoresKeys(a *module.Attribute, isList bool) bool {

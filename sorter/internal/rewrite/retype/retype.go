@@ -112,6 +112,10 @@ func retype(setting *draft.Setting, home *module.Module, slot *flow.Slot) (*rety
 		return nil, draft.Decline("no caller in reach gives " + slot.String() + " a map, and its fallback is a list; " +
 			"declare its type first")
 	}
+	if i := slices.IndexFunc(t.values, t.isGivenEmptyList); slot.Settled() == module.AnyKind && i >= 0 {
+		return nil, t.DeclineAt(t.values[i], "a caller gives "+slot.String()+" a list, and none in reach gives it a map; "+
+			"declare its type first")
+	}
 	for _, t.layout = range t.layouts() {
 		if err = t.Attempt(func() error { return t.rewrite(t.adaptReads) }); err == nil {
 			break
@@ -119,6 +123,8 @@ func retype(setting *draft.Setting, home *module.Module, slot *flow.Slot) (*rety
 	}
 	return t, err
 }
+
+func (t *retyping) isGivenEmptyList(value *module.Expr) bool { return t.Of(value).May(module.TupleKind) }
 
 // adaptReads turns {} into [], and values(list) into the list.
 func (k *keyless) adaptReads() error {

@@ -16,6 +16,9 @@ import (
 
 func (t *retyping) convertValues() error {
 	for _, value := range local.InnerFirst(t.values) {
+		if err := t.requireOneType(value); err != nil {
+			return err
+		}
 		if err := t.convert(value); err != nil {
 			return err
 		}
@@ -28,6 +31,21 @@ func (t *retyping) convertValues() error {
 		}
 	}
 	return nil
+}
+
+// requireOneType declines a null among the objects or lists of a map(any), or of an untyped map in a
+// conditional. In the map it takes their type, but inside a record Terraform finds no type for it.
+func (t *retyping) requireOneType(value *module.Expr) error {
+	infersElements := func(slot *flow.Slot) bool {
+		isMapOfAny := slot.Type.Element != nil && slot.Type.Element.Kind == module.AnyKind
+		return isMapOfAny || isUntyped(slot) && slices.ContainsFunc(t.reads, isUnified)
+	}
+	i := slices.IndexFunc(t.Slots, infersElements)
+	if i < 0 || t.layout.Form != local.PairForm || !t.Lister.MixesNullWithRecords(t.Elements(t.Of(value))) {
+		return nil
+	}
+	return t.DeclineAt(value, "a null entry would no longer take the type of the others; "+
+		"declare the type of the elements of "+t.Slots[i].String())
 }
 
 func (t *retyping) convert(value *module.Expr) error {

@@ -1,0 +1,40 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// MayClash reports whether an unknown comes from a conditional that has chosen a list over a value of
+// unknown type. If that turns out to be a map, the conditional fails.
+func (t *Term) MayClash() bool {
+	seen := map[*Term]bool{}
+	for pending := []*Term{t}; len(pending) > 0; pending = pending[1:] {
+		next := pending[0]
+		if seen[next] || next.Value.IsWhollyKnown() {
+			continue
+		}
+		if next.choosesListOverUntyped() {
+			return true
+		}
+		seen[next], pending = true, append(pending, next.inputs...)
+	}
+	return false
+}
+
+func (t *Term) choosesListOverUntyped() bool {
+	if e := t.origin.Expr; e == nil || e.Op != module.Conditional || len(t.inputs) != len(e.Args) {
+		return false
+	}
+	isList := func(result *Term) bool { return isSequence(result.Value) }
+	isUntyped := func(result *Term) bool { return isUnknown(result) && result.Value.Type() == cty.DynamicPseudoType }
+	results := t.inputs[1:]
+	return t.inputs[0].Value.IsKnown() && slices.ContainsFunc(results, isList) && slices.ContainsFunc(results, isUntyped)
+}
+
+func isSequence(v cty.Value) bool {
+	return v.Type().IsListType() || v.Type().IsSetType() || v.Type().IsTupleType()
+}
