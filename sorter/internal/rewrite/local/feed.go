@@ -164,7 +164,7 @@ func (g gatherer) asLink(e *module.Expr) (*link, error) {
 	switch {
 	case e.Op == module.Conditional:
 		return g.alternatives(e, e.Args[1:])
-	case g.triesLongInput(e), g.triesUntypedInput(e):
+	case g.keepsTry(e):
 		return nil, nil
 	case e.IsCall("try", "coalesce"):
 		failsDifferently := func(part *module.Expr) bool { return !g.canFallBack(e, part) }

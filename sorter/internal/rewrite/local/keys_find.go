@@ -158,7 +158,7 @@ func (f keyFinder) ofFallbacks(function string, args []*module.Expr) (Keys, erro
 	if others, areTried := triedOrderLists(rest); isTried && areTried && !f.KeepOrder {
 		return OrderList(code.Call("try", slices.Concat(own, others, []code.Expr{code.Tuple()})...)), nil
 	}
-	if f.triesLongInput(args[0].Parent) {
+	if f.keepsTry(args[0].Parent) && !first.isSafe {
 		return Preferred(code.Call("try", first.List(), code.Tuple())), nil
 	}
 	return f.either(code.Call("can", f.Code(args[0])), first, rest), nil

@@ -66,7 +66,7 @@ func (c chooser) mapLayout(keys, values []*module.Expr) *Layout {
 		l.Form, l.origin, l.isShared = lookupForm, c.producers[0].Expr, true
 	case c.wantsLocal(len(values) > 0):
 		l.Form = lookupForm
-		if flatName != "" && c.triesLongInput(c.readers[0].feed) {
+		if flatName != "" && c.keepsTry(c.readers[0].feed) {
 			l.Form, l.KeyName = FlatForm, flatName
 		}
 		l.local = localFor(c.readers[0].block, l.KeyName)

@@ -23,8 +23,8 @@ func (c chooser) wantsLocal(readsValues bool) bool {
 		return false
 	}
 	e := r.feed
-	if c.triesLongInput(e) {
-		return true
+	if c.keepsTry(e) {
+		return !c.isLoose(e.Args[0]) // it never fails, so a local can hold it wherever the block stands
 	}
 	if !draft.IsAlwaysEvaluated(r.block) {
 		return false
@@ -34,30 +34,20 @@ func (c chooser) wantsLocal(readsValues bool) bool {
 	return !becomesList && isRepeated && !code.IsPlain(c.indexable(e)) && c.canIndex(e)
 }
 
-// triesLongInput reports whether e is try(var.a.b, {}) with a path that is too long to repeat. It never
-// fails, so a local can hold it wherever the block stands.
-func (l *Lister) triesLongInput(e *module.Expr) bool {
-	input := l.triedInput(e)
-	return input != nil && !isShort(input, maxRepeated) && CanMoveToLocal(input) && l.canIndex(input)
-}
-
-// triesUntypedInput reports whether e is try(var.a.b, {}) for an input whose order list no type checks.
-// The try() must then stay around the map alone, or a wrong order list would quietly yield no blocks.
-func (l *Lister) triesUntypedInput(e *module.Expr) bool {
-	input := l.triedInput(e)
-	return input != nil && l.Of(input).Is(module.AnyKind) && areInputs(l.Of(input))
-}
-
-// triedInput returns X if a block iterates try(X, {}), and X is to follow an order list. Otherwise it is nil.
-func (l *Lister) triedInput(e *module.Expr) *module.Expr {
+// keepsTry reports whether a block iterates try(X, {}), where X is to follow an order list, and the try()
+// stays around X alone. It must if no type checks the list, or a wrong one would quietly yield no blocks.
+// It does too if X is too long to repeat.
+func (l *Lister) keepsTry(e *module.Expr) bool {
 	isTried := e.IsCall("try") && len(e.Args) == 2 && e.Args[1].IsEmpty() && code.IsPlain(e.Args[0])
 	if !l.OrdersInputs || !isTried || (flow.Sink{Feed: e}).Dynamic() == nil {
-		return nil
+		return false
 	}
-	if value := l.Of(e.Args[0]); !value.All(MayBeMap) || !value.KeyedOrder().Has(flow.Input) {
-		return nil
+	input, value := e.Args[0], l.Of(e.Args[0])
+	if !value.All(MayBeMap) || !value.KeyedOrder().Has(flow.Input) {
+		return false
 	}
-	return e.Args[0]
+	isUntyped := value.Is(module.AnyKind) && areInputs(value)
+	return isUntyped || !isShort(input, maxRepeated) && CanMoveToLocal(input) && l.canIndex(input)
 }
 
 // isWholeCallArgument reports whether a map is an argument of a module call that every plan evaluates.

@@ -97,10 +97,6 @@ func (m mapProducer) inKeyOrder(at *module.Expr, keys Keys, entries code.Expr) c
 	if inner := m.indexable(m.Expr); inner != m.Expr && entries.Equals(m.Code(m.Expr)) {
 		indexed = m.Code(inner)
 	}
-	if m.triesUntypedInput(m.Expr) {
-		indexed = m.Code(m.Args[0])
-		all = code.Call("keys", indexed)
-	}
 	value := indexed.Index(key)
 	if !m.layout.IsMap && !keys.isExact && m.mayBeSet(m.Expr, m.feed) {
 		value = memberAt(at, indexed, key)
@@ -111,7 +107,7 @@ func (m mapProducer) inKeyOrder(at *module.Expr, keys Keys, entries code.Expr) c
 		loop.In = keys.distinct()
 	case m.mayBeNoMap():
 		// A list has no keys to prefer. Its indexes follow, and must stay numbers.
-		exists := code.Call("contains", code.Call("try", all, code.Tuple()), key)
+		exists := code.Call("contains", code.Call("try", code.Call("keys", indexed), code.Tuple()), key)
 		existing := Preferred(code.Loop{Value: k, In: keys.List(), Yield: key, If: exists}.List())
 		loop.In = existing.before(code.Loop{Key: k, Value: "_", In: entries, Yield: key}.List())
 	default:
