@@ -28,6 +28,14 @@ func After(file *source.File, neighbour Span, text string) Edit {
 	return Edit{file, m.after.End, m.after.End, "\n" + text}
 }
 
+// EndsLine reports whether After puts what it adds behind a member on a line of its own.
+func EndsLine(file *source.File, member Span) bool {
+	return locate(file, member, member.Start).endsLine
+}
+
+// FitsLine reports whether a new line is short enough for a file to take it whole.
+func FitsLine(file *source.File, line string) bool { return len(line) <= widthOf(file) }
+
 // Append returns the edits that add text at the end of a block, given by its braces. A block on one
 // line is opened up.
 func Append(file *source.File, braces Span, text string) []Edit {

@@ -27,13 +27,12 @@ func (d *Draft) Define(near *module.Expr, name string, value code.Expr) code.Exp
 
 // define puts a local behind near if that is in one, else behind last, else in a block of its own.
 func (d *Draft) define(near *module.Expr, last *module.Attribute, name string, value code.Expr) code.Expr {
-	const wrapsBeyond = 100
 	a, definition := near.Attribute, code.HCL.Field(code.Field{Name: name, Value: value.Alone()})
 	switch top := a.Block.Top(); {
 	case a.IsLocal() && !OpensItsBlock(a):
 		d.AddNamed(name, near, edit.After(a.File, edit.Span{Start: a.Start, End: a.End}, definition))
 	case last != nil:
-		if last.File.Line(last.Start) == last.File.Line(last.End) && len(definition) <= wrapsBeyond {
+		if last.File.Line(last.Start) == last.File.Line(last.End) && edit.FitsLine(last.File, definition) {
 			definition = "\n" + definition // or its neighbours would be aligned anew
 		}
 		d.AddNamed(name, near, edit.After(last.File, edit.Span{Start: last.Start, End: last.End}, definition))

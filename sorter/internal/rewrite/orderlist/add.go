@@ -2,7 +2,6 @@ package orderlist
 
 import (
 	"slices"
-	"strings"
 
 	"tflint-ruleset-unordered/sorter/internal/edit"
 	"tflint-ruleset-unordered/sorter/internal/flow"
@@ -23,7 +22,7 @@ func (l *Lists) addEntry(value *module.Expr, list code.Expr) (hasList bool, err 
 		return false, err
 	}
 	text := code.SyntaxOf(value.File()).Field(code.Field{Name: name, Value: list})
-	l.AddNamed(name, value, afterEntry(value, name, text))
+	l.AddNamed(name, value, afterEntry(value, name).add(text))
 	return true, nil
 }
 
@@ -38,9 +37,9 @@ func (l *Lists) addArgument(beside *module.Attribute, name string, list code.Exp
 	case b != nil && syntax == code.HCL && draft.OpensItsBlock(beside):
 		l.AddNamed(name, beside.Expr, edit.Append(file, edit.Span{Start: b.Open, End: b.End}, text)...)
 	case isNamedEntry(beside.Expr): // among the inputs of a unit or component
-		l.AddNamed(name, beside.Expr, afterEntry(beside.Expr, name, text))
+		l.AddNamed(name, beside.Expr, afterEntry(beside.Expr, name).add(text))
 	default:
-		l.AddNamed(name, beside.Expr, after(file, argumentsAround(beside), beside.Start, name, text))
+		l.AddNamed(name, beside.Expr, after(file, argumentsAround(beside), beside.Start, name).add(text))
 	}
 	return nil
 }
@@ -71,19 +70,47 @@ func argumentsAround(a *module.Attribute) (all []neighbour) {
 	return all
 }
 
+// place is where a new argument or entry goes.
+type place struct {
+	file    *source.File
+	behind  edit.Span
+	spacing spacing
+}
+
+// spacing is how a new argument or entry stands among its neighbours.
+type spacing int
+
+const (
+	sameLine spacing = iota
+	nextLine
+	blankLineAbove
+	blankLineBelow
+)
+
+func (p place) add(text string) edit.Edit {
+	if p.spacing == blankLineAbove {
+		text = "\n" + text
+	}
+	added := edit.After(p.file, p.behind, text)
+	if p.spacing == blankLineBelow {
+		added.Text += "\n"
+	}
+	return added
+}
+
 // afterEntry is after for an entry of an object, given its value.
-func afterEntry(value *module.Expr, name, text string) edit.Edit {
+func afterEntry(value *module.Expr, name string) place {
 	var all []neighbour
 	for _, entry := range value.Parent.Entries() {
 		span := edit.Span{Start: entry.Key.OuterStart, End: entry.Value.OuterEnd}
 		all = append(all, neighbour{span, entry.Key.OuterEnd - entry.Key.OuterStart})
 	}
-	return after(value.File(), all, flow.KeyOf(value).OuterStart, name, text)
+	return after(value.File(), all, flow.KeyOf(value).OuterStart, name)
 }
 
-// after returns the edit that adds text behind the neighbour that starts at an offset. `terraform fmt`
+// after returns the place for a name behind the neighbour that starts at an offset. `terraform fmt`
 // aligns a run of one-line neighbours, so a name that would widen others' run stands apart from it.
-func after(file *source.File, all []neighbour, offset int, name, text string) edit.Edit {
+func after(file *source.File, all []neighbour, offset int, name string) place {
 	at := slices.IndexFunc(all, func(n neighbour) bool { return n.Start == offset })
 	isOneLine := func(i int) bool { return file.Line(all[i].Start) == file.Line(all[i].End) }
 	follows := func(i int) bool { return file.Line(all[i].Start) == file.Line(all[i-1].End)+1 }
@@ -96,13 +123,13 @@ func after(file *source.File, all []neighbour, offset int, name, text string) ed
 	}
 	others := slices.Concat(all[first:at], all[at+1:last+1])
 	widens := len(others) > 0 && !slices.ContainsFunc(others, func(n neighbour) bool { return n.width >= len(name) })
-	added := edit.After(file, all[at].Span, text)
-	switch {
-	case !widens || code.SyntaxOf(file) == code.JSON || !strings.HasPrefix(added.Text, "\n"):
-		return added
+	switch behind := all[at].Span; {
+	case !edit.EndsLine(file, behind):
+		return place{file, behind, sameLine}
+	case !widens || code.SyntaxOf(file) == code.JSON:
+		return place{file, behind, nextLine}
 	case !isOneLine(at):
-		added.Text += "\n"
-		return added
+		return place{file, behind, blankLineBelow}
 	}
-	return edit.After(file, all[last].Span, "\n"+text)
+	return place{file, all[last].Span, blankLineAbove}
 }

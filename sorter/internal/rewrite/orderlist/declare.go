@@ -127,23 +127,25 @@ func (l *Lists) declareAttribute(slot *flow.Slot) error {
 	return nil
 }
 
-// commented is afterEntry with a comment. That stands above the attribute, in the place of a blank line,
+// commented adds an attribute with a comment. That stands above the attribute, in the place of a blank line,
 // if the attribute has to stand apart; otherwise it would split a run of aligned ones.
 func commented(field *module.Expr, name, text string) edit.Edit {
 	const comment = "# Unlisted ones come last, sorted."
-	added, file, start := afterEntry(field, name, text), field.File(), flow.KeyOf(field).OuterStart
-	line := strings.TrimSuffix(added.Text, "\n")
+	at, file, start := afterEntry(field, name), field.File(), flow.KeyOf(field).OuterStart
 	above := strings.TrimSpace(file.Text(file.LineStart(max(0, file.LineStart(start)-1)), start))
 	startsLine := file.LineStart(start)+len(file.Indent(start)) == start
 	canPrecede := startsLine && !strings.ContainsAny(above, "#/") // a comment above stays with its attribute
+	added := edit.After(file, at.behind, text)
 	switch {
-	case strings.HasPrefix(added.Text, "\n\n"):
-		added.Text = "\n" + comment + added.Text[1:]
-	case line != added.Text && canPrecede:
+	case at.spacing == blankLineAbove:
+		added.Text = "\n" + comment + added.Text
+	case at.spacing == blankLineBelow && canPrecede:
 		// Behind a map of several lines it would join the next run. In front of it, it joins none.
-		return edit.LineAbove(file, start, comment+line)
-	case strings.HasPrefix(added.Text, "\n"):
-		added.Text = line + " " + comment + added.Text[len(line):]
+		return edit.LineAbove(file, start, comment+added.Text)
+	case at.spacing == blankLineBelow:
+		added.Text += " " + comment + "\n"
+	case at.spacing == nextLine:
+		added.Text += " " + comment
 	}
 	return added
 }
