@@ -157,14 +157,14 @@ func TestAttributesAreGradedLikeBlocks(t *testing.T) {
 		grade         sorter.Grade
 	}{
 		{network("toset(var.names)"), "servers are tried in sequence", sorter.Error, sorter.Safe},
-		{network("keys(var.hosts)"), "var.hosts is a map", sorter.Warning, sorter.Interface},
+		{network("keys(var.hosts)"), "var.hosts: it is a map", sorter.Warning, sorter.Interface},
 		{
 			"resource \"azurerm_linux_virtual_machine\" \"v\" {\nnetwork_interface_ids = toset(var.names)\n}",
 			"the first interface is the primary one", sorter.Error, sorter.Unsafe,
 		},
 		{
 			"resource \"random_shuffle\" \"s\" {\ninput = toset(var.names)\n}",
-			"Moving these elements replaces the shuffle", sorter.Error, sorter.Unsafe,
+			"Moving these elements can replace the resource", sorter.Error, sorter.Unsafe,
 		},
 		{tunnel("{ ingress = " + ingress + " }"), "is not measured", sorter.Error, sorter.Unsafe},
 	} {

@@ -85,7 +85,7 @@ func TestInstalledModulesAreReadAndNeverWritten(t *testing.T) {
 	})
 	result := repo.fix(".", sorter.OrderInputs)
 	repo.wantDeclined(result, "installed from elsewhere")
-	if f := result.Findings; len(f) != 1 || f[0].Rule != "unordered_argument" || !strings.Contains(f[0].Message, "Written: z, a. Planned: a, z.") {
+	if f := result.Findings; len(f) != 1 || f[0].Rule != "unordered_argument" || !strings.Contains(f[0].Message, "Written: z, a. Sorted: a, z.") {
 		t.Errorf("got %+v", f)
 	}
 	repo.wantDeclined(repo.fix(".terraform/modules/c0/main.tf", sorter.OrderInputs), "installed from elsewhere")

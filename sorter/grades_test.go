@@ -73,16 +73,16 @@ func TestGrades(t *testing.T) {
 			fmt.Sprintf("locals {\norder = %q\n}\n", order)
 	}
 	for name, c := range map[string]struct{ module, option, want, says string }{
-		"update": {updating, "", "update warning safe", "updates the group in place"},
+		"update": {updating, "", "update warning safe", "updates the resource in place"},
 		"no diff": {losing(`resource "google_compute_subnetwork" "x"`, "secondary_ip_range"), "",
 			"none notice safe", "shows no diff"},
-		"replace": {replacing, "", "replace error unsafe", "Moving these blocks replaces the gateway (id, ip_address"},
+		"replace": {replacing, "", "replace error unsafe", "Moving these blocks can replace the resource (forced by a change of id, ip_address"},
 		"new version outweighs harmless tags": {losing(`resource "aws_launch_template" "x"`, "tag_specifications"), "",
-			"new-version error unsafe", "a new version of the template"},
+			"new-version error unsafe", "updates the resource and recomputes its latest_version"},
 		"curated as disruptive": {losing(`resource "azurerm_lb" "x"`, "frontend_ip_configuration"), "",
-			"update error unsafe", "is disruptive"},
+			"update error unsafe", "can be disruptive"},
 		"curated and measured": {losing(`resource "google_compute_instance" "x"`, "attached_disk"), "",
-			"replace error unsafe", "detaches or replaces it. Moving these blocks replaces the instance (force_attach)"},
+			"replace error unsafe", "or replace it. Moving these blocks can replace the resource (forced by a change of force_attach)"},
 		"plain headers": {losing(`resource "google_compute_url_map" "x"`, "header_action.request_headers_to_add"), "",
 			"update notice safe", ""},
 		"actions on headers": {losing(`resource "azurerm_cdn_frontdoor_rule" "x"`, "actions.request_header_action"), "",
@@ -164,7 +164,7 @@ func TestProviderVersions(t *testing.T) {
 		})
 	}
 	got, f := graded(t, map[string]string{"main.tf": updating, ".terraform.lock.hcl": locking("google", "6.1.0")})
-	if got != old || !strings.Contains(f.Message, "measured only for version 7") {
+	if got != old || !strings.Contains(f.Message, "not measured for the provider's version") {
 		t.Errorf("measured on another major: got %s: %s", got, f.Message)
 	}
 }
@@ -201,7 +201,7 @@ func TestAdviceNamesTheOtherBlockThatMakesAFixUnsafe(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const want = `also moves dynamic "interface" in google_compute_external_vpn_gateway.x, where moving these blocks replaces`
+	const want = `also moves dynamic "interface" in google_compute_external_vpn_gateway.x, where moving these blocks can`
 	if f := result.Findings[0]; f.Grade != sorter.Unsafe || !strings.Contains(f.Advice, want) {
 		t.Errorf("got %s: %s", f.Grade, f.Advice)
 	}

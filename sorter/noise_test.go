@@ -56,7 +56,7 @@ func TestOnlyFirewallRulesWithActionsOfTheirOwnAreRaised(t *testing.T) {
 func TestNestedBlockOfALongTypeIsDescribedAsItself(t *testing.T) {
 	text := mapInto("azurerm_linux_virtual_machine_scale_set", "network_interface", "ip_configuration")
 	text = strings.Replace(text, "content {}", "content {\npublic_ip_address {}\n}", 1)
-	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_input", "has to be the primary one. Moving these blocks replaces the resource")
+	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_input", "primary one. Moving these blocks can replace the")
 }
 
 func TestArgumentThatSeveralResourcesSortSaysSo(t *testing.T) {
@@ -87,7 +87,7 @@ func TestListThatTheProviderWantsSortedIsSilent(t *testing.T) {
 
 func TestReplacementIsClaimedOnlyForBlocksThatSetItsFields(t *testing.T) {
 	job := mapInto("kubernetes_job_v1", "spec", "template", "spec", "volume")
-	const replaces, unmeasured = "replaces the job", "is not measured"
+	const replaces, unmeasured = "can replace the resource", "is not measured"
 	for _, c := range []struct{ old, new, want string }{
 		{"content {}", "content {\nname = volume.key\nsecret {}\n}", unmeasured},
 		{"content {}", "content {\nempty_dir {}\n}", replaces},
@@ -136,8 +136,8 @@ func TestArgumentCountsOnlyTheEntriesThatPassAFilter(t *testing.T) {
 	for hosts, want := range map[string]string{
 		`{ b = "off", a = "on" }`:           "",
 		`{ c = "off", a = "on", b = "on" }`: "",
-		`{ c = "off", b = "on", a = "on" }`: "Written: b, a. Planned: a, b.",
-		`{ b = var.names[0], a = "on" }`:    "Written: b, a. Planned: a, b.",
+		`{ c = "off", b = "on", a = "on" }`: "Written: b, a. Sorted: a, b.",
+		`{ b = var.names[0], a = "on" }`:    "Written: b, a. Sorted: a, b.",
 	} {
 		for _, source := range []string{"./m", "./wrapper"} {
 			findings := checkTexts(t, "main.tf", call(source, hosts), "m/main.tf", child,
@@ -167,9 +167,37 @@ func TestKeysRankedByAWrittenListSortOnPurpose(t *testing.T) {
 }
 
 func TestEmptyMapAsDefaultYieldsToACallersEmptyList(t *testing.T) {
-	child := "variable \"env\" {\ndefault = {}\n}\n" + podWithEnv("var.env", "env.value.name")
-	for fallback, want := range map[string]string{"[]": "", "{}": "holds a map"} {
+	child := "variable \"env\" {\ndefault = {}\n}\n" + podWithEnv("var.env", `"APP_${env.key}"`)
+	for fallback, want := range map[string]string{"[]": "", "{}": "used as a map"} {
 		root := "variable \"env\" {\ndefault = " + fallback + "\n}\nmodule \"m\" {\nsource = \"./m\"\nenv = var.env\n}"
 		wantOnly(t, checkTexts(t, "main.tf", root, "m/main.tf", child), "unordered_input", want)
+	}
+}
+
+func TestArgumentNamesOnlyResourcesThatItsCallSwitchesOn(t *testing.T) {
+	switched := func(name, count string) string {
+		return strings.Replace(podWithEnv("var.hosts", "env.key"), `"p" {`, `"`+name+"\" {\ncount = "+count, 1)
+	}
+	child := hostsAndNames + "variable \"n\" {}\n" + switched("one", "var.n == 1 ? 1 : 0") + switched("two", "var.n == 2 ? 1 : 0")
+	for n, want := range map[string]string{"0": "", "1": "kubernetes_pod_v1.one", "2": "kubernetes_pod_v1.two"} {
+		call := "module \"m\" {\nsource = \"./m\"\nhosts = { b = 1, a = 2 }\nn = " + n + "\n}"
+		wantOnly(t, checkTexts(t, "main.tf", call, "m/main.tf", child)[2:], "unordered_argument", want) // Two are the module's.
+	}
+}
+
+func TestMessageClaimsNoMoreThanTheSourceShows(t *testing.T) {
+	const steps = "variable \"steps\" {\ntype = list(string)\ndefault = [\"b\", \"a\"]\n}\n"
+	for feed, want := range map[string]string{
+		"toset(var.names)":                   "can lose its written order",
+		"toset(var.steps)":                   "The module's own values show it. Written: b, a. Sorted: a, b.",
+		`{ for n in ["a", "b"] : n => n }`:   "agree for now",
+		`toset(concat(["b"], ["a"]))`:        "loses its written order: toset() makes a set, which is sorted. Written: b, a.",
+		`zipmap(var.names, var.names)`:       "zipmap() makes a map",
+		`true ? toset([]) : ["b", "a", "c"]`: "a set among the alternatives",
+	} {
+		t.Run(feed, func(t *testing.T) {
+			text := hostsAndNames + steps + podWithEnv(feed, "env.value")
+			wantOnly(t, checkTexts(t, "main.tf", text), "unordered_lost_order", want)
+		})
 	}
 }

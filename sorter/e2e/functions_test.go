@@ -42,8 +42,14 @@ var effectExamples = map[funcs.Effect]map[string]string{
 	},
 	funcs.Merges: {`[for k, _ in merge({ z = 1 }, null, { a = 2 }) : k]`: `["a","z"]`},
 	funcs.Zips:   {`[for k, _ in zipmap(ZA, ZA) : k]`: `["a","z"]`},
-	funcs.Sorts:  {`sort(ZA)`: `["a","z"]`, `range(2)`: `[0,1]`},
-	funcs.Splits: {`split(",", "z,a")`: `["z","a"]`},
+	funcs.Multiplies: {
+		`setproduct(ZA, [1])`: `[["z",1],["a",1]]`, `setproduct(ZA, toset([1]))`: `[["a",1],["z",1]]`,
+	},
+	funcs.Chunks:     {`chunklist(["z", "a", "b"], 2)`: `[["z","a"],["b"]]`},
+	funcs.Derives:    {`formatlist("-%s", ZA)`: `["-z","-a"]`, `matchkeys(ZA, [1, 2], [2, 1])`: `["z","a"]`},
+	funcs.Transposes: {`transpose({ y = ZA, b = ["z"] })`: `{"a":["y"],"z":["b","y"]}`},
+	funcs.Sorts:      {`sort(ZA)`: `["a","z"]`, `range(2)`: `[0,1]`},
+	funcs.Splits:     {`split(",", "z,a")`: `["z","a"]`},
 	funcs.Decodes: {
 		`yamldecode("[z, a]")`: `["z","a"]`, `keys(jsondecode("{\"z\": 1, \"a\": 2}"))`: `["a","z"]`,
 		`csvdecode("k\nz\na")[*].k`: `["z","a"]`,
@@ -89,6 +95,7 @@ func wantedResults(t *testing.T) map[string]string {
 				computed = append(computed, call)
 			}
 		case row.Effect == funcs.Opaque, row.Effect == funcs.Converts: // OpenTofu has no convert().
+		case row.Effect == funcs.Finds: // Its result depends on the files at hand.
 		case !strings.Contains(examples, name+"("):
 			t.Errorf("%s() has no example under its effect", name)
 		}

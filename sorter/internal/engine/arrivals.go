@@ -47,6 +47,29 @@ func getsOneAtMost(sink flow.Sink, losses []flow.Loss) bool {
 	return len(feeds) > 0 && !slices.ContainsFunc(feeds, mayHoldSeveral) && !e.Spent()
 }
 
+// demandsReached returns the demands on the slot of the weightiest one that an argument may give several
+// members, the weightiest of those first. A module may have several resources, of which a call switches on one.
+func (c *checker) demandsReached(argument *module.Attribute, weightiest flow.Demand) []flow.Demand {
+	if weightiest.Listed {
+		return []flow.Demand{weightiest}
+	}
+	reached := where(c.flow.Demands(weightiest.Slot.Variable.Block.Module, c.matters), func(d flow.Demand) bool {
+		return d.Slot == weightiest.Slot && !d.Listed
+	})
+	if argument.IsFrom(module.ModuleCall) {
+		e := evaluateForAnyInputs(argument.Module)
+		reached = where(reached, func(d flow.Demand) bool {
+			return slices.ContainsFunc(c.feedsBelow(e.Root, argument.Block, d.Sink), mayHoldSeveral) || e.Spent()
+		})
+	}
+	for i := range reached {
+		if c.outweighs(reached[i], reached[0]) {
+			reached[0], reached[i] = reached[i], reached[0]
+		}
+	}
+	return reached
+}
+
 // arriving leaves out of the orders of a map, which a module call passes, the keys that the module
 // filters away. If what arrives cannot be matched with what is given, they stay as they are.
 func (c *checker) arriving(given flow.Given, argument *module.Attribute, slot *flow.Slot) flow.Given {

@@ -36,6 +36,8 @@ type target struct {
 	rule      string
 	losses    []flow.Loss
 	isIgnored bool
+	// sorter is set in the place of losses if all that is sorted comes from a value of unknown shape.
+	sorter *module.Expr
 
 	fix      *rewrite.Fix
 	declined error
@@ -97,13 +99,16 @@ func (c *checker) examine(t *target) {
 	if !t.isListed || c.isCancelled() {
 		return
 	}
-	losses := c.flow.FeedOrder(t.sink).Lost()
-	if len(losses) == 0 || getsOneAtMost(t.sink, losses) {
-		return
+	order := c.flow.FeedOrder(t.sink)
+	switch losses := order.Lost(); {
+	case !order.IsSorted(), getsOneAtMost(t.sink, losses):
+	case len(losses) == 0:
+		t.rule, t.sorter = ruleLostOrder, order.Sorter
+	default:
+		cause := flow.Gravest(losses).Cause
+		t.rule = ruleOfCause[cause]
+		t.losses = slices.DeleteFunc(losses, func(l flow.Loss) bool { return l.Cause != cause })
 	}
-	cause := flow.Gravest(losses).Cause
-	t.rule = ruleOfCause[cause]
-	t.losses = slices.DeleteFunc(losses, func(l flow.Loss) bool { return l.Cause != cause })
 	if t.rule == "" {
 		return
 	}

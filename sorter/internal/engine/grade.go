@@ -19,9 +19,6 @@ import (
 // maxCauses is how many of the fields that force a replacement a message names.
 const maxCauses = 5
 
-// maxTypeWords is the length up to which a type ends in a noun for the whole.
-const maxTypeWords = 8
-
 var effectNames = map[schema.Effect]string{
 	schema.NotMeasured: "unmeasured", schema.Stateless: "stateless", schema.NoDiff: "none",
 	schema.Update: "update", schema.NewVersion: "new-version", schema.Replace: "replace",
@@ -48,17 +45,16 @@ func (c *checker) whyUnsafe(t *target) string {
 	case facts.IsConfigured && facts.Weight == schema.Harmless:
 		return ""
 	case facts.Effect == schema.Replace:
-		return moving + " replaces the " + nounOf(t) + listCauses(facts)
+		return moving + " can replace the resource" + listCauses(" (forced by a change of %s)", facts)
 	case facts.Effect == schema.NewVersion:
-		return moving + " makes a new version of the " + nounOf(t) + listCauses(facts) +
+		return moving + " updates the resource" + listCauses(" and recomputes its %s", facts) +
 			", which others may follow"
 	case facts.Weight == schema.Disruptive:
-		return moving + " is disruptive: " + facts.Reason
+		return moving + " can be disruptive: " + facts.Reason
 	case facts.Nesting == schema.Unknown:
 		return "the nesting is unknown, as no schema has this block: if the provider keeps a set, order does not matter"
 	case facts.MeasuredOn > 0 && facts.Effect == schema.NotMeasured:
-		return fmt.Sprintf("the effect of %s is measured only for version %d of the provider", moving,
-			facts.MeasuredOn)
+		return "the effect of " + moving + " is not measured for the provider's version in use here"
 	case facts.Effect == schema.NotMeasured:
 		return "the effect of " + moving + " is not measured"
 	}
@@ -108,7 +104,7 @@ func (c *checker) weigh(f *Finding, t *target) {
 	case why != "":
 		f.Message += " " + strings.ToUpper(why[:1]) + why[1:] + "."
 	case facts.Effect == schema.Update:
-		f.Message += " Moving these " + t.sink.Members() + " updates the " + nounOf(t) + " in place."
+		f.Message += " Moving these " + t.sink.Members() + " updates the resource in place."
 	case facts.Effect == schema.NoDiff:
 		f.Message += " Moving these " + t.sink.Members() + " shows no diff, but a new one can still shift the rest."
 	}
@@ -127,28 +123,14 @@ func (c *checker) weigh(f *Finding, t *target) {
 	}
 }
 
-// nounOf names what holds a sink by the last word of its type: a kubernetes_service_v1 is a
-// service. That of a very long type only qualifies it, and "set" means something else in these messages.
-func nounOf(t *target) string {
-	words := strings.Split(t.sink.Top().Labels[0], "_")
-	last := words[len(words)-1]
-	if len(words) > maxTypeWords || last == "set" {
-		return "resource"
-	}
-	isVersion := len(last) > 1 && last[0] == 'v' && strings.ContainsAny(last[1:2], "0123456789")
-	if isVersion && len(words) > 1 {
-		return words[len(words)-2]
-	}
-	return last
-}
-
-func listCauses(facts schema.Facts) string {
+// listCauses puts the fields of an effect into a phrase, which is left out if there are none.
+func listCauses(phrase string, facts schema.Facts) string {
 	switch causes := facts.Causes; {
 	case len(causes) == 0:
 		return ""
 	case len(causes) > maxCauses:
-		return " (" + strings.Join(causes[:maxCauses], ", ") + ", …)"
+		return fmt.Sprintf(phrase, strings.Join(causes[:maxCauses], ", ")+", …")
 	default:
-		return " (" + strings.Join(causes, ", ") + ")"
+		return fmt.Sprintf(phrase, strings.Join(causes, ", "))
 	}
 }

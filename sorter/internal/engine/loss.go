@@ -2,18 +2,30 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
 // This file words where an order is lost, for the rules that blame an expression.
 
-// describeLoss states where a block loses its order. It shows the two orders, if they are known.
-func describeLoss(f *Finding, t *target, origin *module.Expr, how string, orders flow.Orders) {
+// describeLoss states where a block loses its order. It shows the two orders, if they are known to differ.
+func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how string, orders flow.Orders, agree bool) {
 	f.Origin, f.OriginNote = locateExpr(origin), how
-	f.Message = fmt.Sprintf("%s loses its written order: %s%s.", t, how, whereFrom(t.sink.Feed.Attribute, origin))
-	if orders.Written != nil {
+	loses := "loses"
+	if orders.Written == nil { // What is written may happen to be sorted.
+		loses = "can lose"
+	}
+	f.Message = fmt.Sprintf("%s %s its written order: %s%s.", t, loses, how, whereFrom(t.sink.Feed.Attribute, origin))
+	switch {
+	case agree:
+		f.Severity = Notice
+		f.Message += " The two orders agree for now; the next entry may not."
+	case orders.Written != nil && !c.flow.IsConstant(origin):
+		f.Message += " The module's own values show it." + sideBySide(orders)
+	case orders.Written != nil:
 		f.Message += sideBySide(orders)
 	}
 }
@@ -23,20 +35,26 @@ func isTypeOf(blockType string, e *module.Expr) bool {
 	return b != nil && b.Type == blockType && e.Attribute.Name == "type"
 }
 
-func whatSorts(origin *module.Expr) string {
+var setMakers = []funcs.Effect{funcs.Collects, funcs.Converts, funcs.Multiplies}
+
+func (c *checker) whatSorts(origin *module.Expr) string {
 	switch {
 	case isTypeOf("variable", origin), isTypeOf("output", origin):
 		return "the type of " + origin.Attribute.Block.Address() + " makes a set, which is sorted"
-	case origin.IsCall("merge", "zipmap"):
+	case origin.IsCall("keys", "values"):
+		return origin.Name + "() lists a map, which is sorted by key"
+	case origin.Op == module.Call && funcs.Of(origin.Name).Effect == funcs.Merges, origin.IsCall("zipmap", "transpose"):
 		return origin.Name + "() makes a map, which is sorted by key"
-	case origin.Op == module.Conditional, origin.IsCall("coalesce", "lookup"):
-		return "a set among the alternatives turns the list into a set, which is sorted"
-	case origin.Op == module.Call:
+	case origin.Op == module.Call && slices.Contains(setMakers, funcs.Of(origin.Name).Effect):
 		return origin.Name + "() makes a set, which is sorted"
-	case origin.Op == module.For:
+	case origin.Op == module.For && origin.Loop.Key != nil:
 		return "the for expression makes a map, which is sorted by key"
-	default:
+	case origin.Op == module.Object:
 		return "the entries are written as a map, which is sorted by key"
+	case c.flow.Of(origin).May(module.SetKind):
+		return "a set among the alternatives turns the list into a set, which is sorted"
+	default:
+		return "the source is used as a map or set, which is sorted"
 	}
 }
 

@@ -29,7 +29,8 @@ func placeOf(m *module.Module, e *module.Expr) string {
 	return fmt.Sprintf(" (%s:%d)", m.PathTo(e.File()), e.File().Line(e.Start))
 }
 
-// sideBySide shows both orders from shortly before their first difference.
+// sideBySide shows both orders from shortly before their first difference. It does not call the second one
+// planned, since the members may be filtered or sorted again on their way.
 func sideBySide(orders flow.Orders) string {
 	from := 0
 	for from < len(orders.Written)-1 && orders.Written[from].RawEquals(orders.Planned[from]) {
@@ -52,7 +53,7 @@ func sideBySide(orders flow.Orders) string {
 		}
 		return shorten(names, from)
 	}
-	return " Written: " + show(orders.Written) + ". Planned: " + show(orders.Planned) + "."
+	return " Written: " + show(orders.Written) + ". Sorted: " + show(orders.Planned) + "."
 }
 
 // tellingAttribute returns an attribute that tells objects apart, or "".

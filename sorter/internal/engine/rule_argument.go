@@ -100,10 +100,15 @@ func (c *checker) argumentFinding(argument *module.Attribute, demand flow.Demand
 	if len(found) == 0 || c.isIgnored(ruleArgument, argument) {
 		return Finding{}, false
 	}
+	reached := c.demandsReached(argument, demand)
+	if len(reached) == 0 {
+		return Finding{}, false
+	}
+	demand = reached[0]
 	t := c.target(demand.Sink)
 	f := c.newFinding(ruleArgument, argument, t)
 	f.id = argumentID(argument, demand.Slot)
-	c.describeArgument(&f, argument, demand, found)
+	c.describeArgument(&f, argument, reached, found)
 	inputs := t.inputsOf()
 	if demand.Listed || t.rule == "" {
 		inputs = []*flow.Slot{demand.Slot}
@@ -142,7 +147,8 @@ func seenFrom(m *module.Module, t *target, declined error) error {
 	return fmt.Errorf("in the module %s, %w", path.Dir(m.PathTo(t.sink.Feed.File())), declined)
 }
 
-func (c *checker) describeArgument(f *Finding, argument *module.Attribute, demand flow.Demand, found []flow.Given) {
+func (c *checker) describeArgument(f *Finding, argument *module.Attribute, reached []flow.Demand, found []flow.Given) {
+	demand := reached[0]
 	given, feed := found[0], demand.Sink.Feed.Attribute
 	name := strings.TrimPrefix(demand.Slot.String(), "var.")
 	f.Origin, f.OriginNote = locateSink(demand.Sink), "this block iterates it"
@@ -169,7 +175,8 @@ func (c *checker) describeArgument(f *Finding, argument *module.Attribute, deman
 	}
 	f.Message = fmt.Sprintf("The order of %s%s is discarded: %s iterates it sorted",
 		name, whereFrom(argument, given.Origin), sink)
-	if !demand.Listed && c.isAlsoSortedElsewhere(demand) {
+	isElsewhere := func(other flow.Demand) bool { return other.Sink.Top() != demand.Sink.Top() }
+	if slices.ContainsFunc(reached, isElsewhere) {
 		f.Message += ", and so does at least one other resource"
 	}
 	if demand.Listed {
@@ -182,13 +189,4 @@ func (c *checker) describeArgument(f *Finding, argument *module.Attribute, deman
 	if len(found) > 1 {
 		f.Message += fmt.Sprintf(" The same holds for %d more of its values.", len(found)-1)
 	}
-}
-
-// isAlsoSortedElsewhere reports whether a second resource discards the order of an input. A module may
-// have several of which a caller switches on one, and a finding names only the weightiest.
-func (c *checker) isAlsoSortedElsewhere(demand flow.Demand) bool {
-	demands := c.flow.Demands(demand.Slot.Variable.Block.Module, c.matters)
-	return slices.ContainsFunc(demands, func(other flow.Demand) bool {
-		return other.Slot == demand.Slot && !other.Listed && other.Sink.Top() != demand.Sink.Top()
-	})
 }

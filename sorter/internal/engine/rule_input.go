@@ -24,7 +24,7 @@ var inputRule = Rule{
 func (c *checker) describeInput(f *Finding, t *target) {
 	slot := t.losses[0].Slot
 	f.Origin, f.OriginNote = locateSlot(slot), slot.String()+" is "+kindOfInput(slot)
-	f.Message = fmt.Sprintf("%s is planned in sorted order, whatever callers write: %s.", t, f.OriginNote)
+	f.Message = fmt.Sprintf("%s loses the written order of %s: it is %s.", t, slot, howSorted(slot))
 	if defaults := slot.Defaults(); len(defaults) == 1 {
 		orders, isStatic := c.flow.GivenOrders(defaults[0].Expr, slot)
 		showsLoss := isStatic && !orders.Agree()
@@ -39,8 +39,20 @@ func kindOfInput(slot *flow.Slot) string {
 	if slot.Settled() == module.SetKind {
 		kind = "a set"
 	}
-	if slot.Type.Kind == module.AnyKind {
-		return "untyped and holds " + kind
+	switch {
+	case slot.Type.Kind != module.AnyKind:
+		return kind
+	case !slot.IsShown():
+		return "untyped and used as " + kind
+	case slot.IsMixed():
+		return "untyped and in some calls holds " + kind
 	}
-	return kind
+	return "untyped and holds " + kind
+}
+
+func howSorted(slot *flow.Slot) string {
+	if slot.Settled() == module.SetKind {
+		return kindOfInput(slot) + ", which is sorted"
+	}
+	return kindOfInput(slot) + ", which is sorted by key"
 }

@@ -15,9 +15,5 @@ var literalRule = Rule{
 
 func (c *checker) describeLiteral(f *Finding, t *target) {
 	origin, orders, agree := c.ordersOf(t)
-	describeLoss(f, t, origin, whatSorts(origin), orders)
-	if agree {
-		f.Severity = Notice
-		f.Message += " The two orders agree for now; the next entry may not."
-	}
+	c.describeLoss(f, t, origin, c.whatSorts(origin), orders, agree)
 }

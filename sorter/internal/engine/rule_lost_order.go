@@ -1,5 +1,7 @@
 package engine
 
+import "fmt"
+
 // A list passes through a set or map on its way to a dynamic block:
 //
 //	for_each = toset(var.names)   =>   for_each = distinct(var.names)
@@ -14,6 +16,19 @@ var lostOrderRule = Rule{
 }
 
 func (c *checker) describeLostOrder(f *Finding, t *target) {
-	origin, orders, _ := c.ordersOf(t)
-	describeLoss(f, t, origin, whatSorts(origin), orders)
+	if t.sorter != nil {
+		c.describeForeign(f, t)
+		return
+	}
+	origin, orders, agree := c.ordersOf(t)
+	c.describeLoss(f, t, origin, c.whatSorts(origin), orders, agree && c.flow.IsConstant(origin))
+}
+
+// describeForeign says only that the members are sorted: whether anyone has given them an order is not known.
+func (c *checker) describeForeign(f *Finding, t *target) {
+	// A fix of the sink's other members may leave this finding behind, and has not failed then.
+	f.id, f.cause = f.id+"#foreign", ""
+	f.Severity, f.Origin, f.OriginNote = Notice, locateExpr(t.sorter), c.whatSorts(t.sorter)
+	f.Message = fmt.Sprintf("%s gets %s in sorted order, whatever order their source has: %s%s.",
+		t, t.sink.Members(), f.OriginNote, whereFrom(t.sink.Feed.Attribute, t.sorter))
 }

@@ -13,6 +13,7 @@ var numericKeysRule = Rule{
 }
 
 func (c *checker) describeNumericKeys(f *Finding, t *target) {
-	origin, orders, _ := c.ordersOf(t)
-	describeLoss(f, t, origin, `the keys are numbers, which sort as text ("10" before "2")`, orders)
+	origin, orders, agree := c.ordersOf(t)
+	const how = `the keys start with numbers, which sort as text ("10" before "2")`
+	c.describeLoss(f, t, origin, how, orders, agree && c.flow.IsConstant(origin))
 }

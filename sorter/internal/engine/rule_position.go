@@ -26,19 +26,19 @@ var positionRule = Rule{
 
 // readings say what a read does with the list, and what comes of it.
 var readings = map[flow.Reading]struct{ does, then string }{
-	flow.ByCount: {"reads %s by count.index", "A new key shifts every instance after it."},
+	flow.ByCount: {"reads %s by count.index", "A new entry can shift the instances after it."},
 	flow.ByConstant: {
 		"takes a member of %s by its index",
-		"The index counts in sorted order, and a new key can change what it picks.",
+		"A new entry can change what the index picks.",
 	},
-	flow.ByNumber: {"numbers the members of %s", "A new key renumbers every member after it."},
+	flow.ByNumber: {"numbers the members of %s", "A new entry can renumber the members after it."},
 	flow.ByRange: {
 		"derives addresses from the positions in %s",
-		"A new key moves the addresses of every member after it.",
+		"A new entry can move the addresses of the members after it.",
 	},
 	flow.ByPairing: {
 		"pairs a written list by position with %s",
-		"The two match only while the first is written sorted.",
+		"A new entry can change the pairs.",
 	},
 }
 
@@ -91,19 +91,19 @@ func (c *checker) describePosition(f *Finding, read flow.Misread) {
 	var cause string
 	if loss := read.Loss; loss.Slot != nil {
 		f.Origin, f.OriginNote = locateSlot(loss.Slot), loss.Slot.String()+" is "+kindOfInput(loss.Slot)
-		cause = f.OriginNote
+		cause = loss.Slot.String() + " is " + howSorted(loss.Slot)
 	} else {
-		f.Origin, f.OriginNote = locateExpr(loss.Expr), whatSorts(loss.Expr)
+		f.Origin, f.OriginNote = locateExpr(loss.Expr), c.whatSorts(loss.Expr)
 		cause = f.OriginNote + whereFrom(at, loss.Expr)
 	}
 	if read.Loss.Cause == flow.NumericKeys {
-		words.then = `Its keys are numbers, which sort as text, so the positions go wrong once "10" comes before "2".`
+		words.then = `Its keys start with numbers, which sort as text, so positions shift once "10" comes before "2".`
 	}
 	does := fmt.Sprintf(words.does, cmp.Or(nameOf(read.List), "a list"))
 	if read.At == read.Expr {
-		f.Message = fmt.Sprintf("%s %s. That list has lost its order: %s. %s", f.Resource, does, cause, words.then)
+		f.Message = fmt.Sprintf("%s %s. Sorting decides positions in that list: %s. %s", f.Resource, does, cause, words.then)
 		return
 	}
-	f.Message = fmt.Sprintf("%s of %s has lost its order: %s. In the module, %s %s%s. %s",
+	f.Message = fmt.Sprintf("Sorting decides positions in %s of %s: %s. In the module, %s %s%s. %s",
 		at.Name, f.Resource, cause, holderOf(read.Expr.Attribute), does, whereFrom(at, read.Expr), words.then)
 }

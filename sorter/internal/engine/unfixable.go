@@ -10,6 +10,10 @@ import (
 
 // whyNoModeFixes says why the rewriter need not even be asked, or returns "".
 func (c *checker) whyNoModeFixes(t *target) string {
+	if t.sorter != nil {
+		return "the source has no written order here; if it is a list in an order that you mean, " +
+			"iterate that list, and if not, write sort() to say so"
+	}
 	return cmp.Or(c.whyOutOfReach(t), whyConverted(t))
 }
 
@@ -21,8 +25,13 @@ func (c *checker) whyOutOfReach(t *target) string {
 		case e.Ref == module.CallRef:
 			return "the value passes through module." + e.Name + ", which hands it back sorted; " +
 				"give that module a list and have it return one, or iterate a list of the keys here"
-		default:
+		case e.IsCall("range"):
 			return "range() walks the sorted list by position; iterate the map itself, and run the check again"
+		case e.Name == "uuid":
+			return "the keys are random; iterate the list itself"
+		default:
+			return "the order passes through " + e.Name + "(), which no fix follows; " +
+				"write a for expression in its place, and run the check again"
 		}
 	}
 	return ""

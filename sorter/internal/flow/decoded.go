@@ -17,6 +17,9 @@ type DecodedFile struct {
 
 // decodedBy describes the result of yamldecode() and the like by the files that they may be given.
 func (a *Analysis) decodedBy(e *module.Expr) Value {
+	if text := e.Args[0]; text.IsCall("jsonencode", "yamlencode") && len(text.Args) == 1 && e.Name != "csvdecode" {
+		return Value{a.reread(e, text.Args[0])}
+	}
 	files := a.decodedFiles(DecodedFile{Decoding: e}, e.Args[0], map[*module.Expr]bool{})
 	if len(files) == 0 && !a.isInputText(a.definitionOf(e.Args[0])) {
 		return Value{a.external}

@@ -108,7 +108,7 @@ func (a *Analysis) declared(b *module.Block) Value {
 	instance := a.instance(b)
 	shape, parts := instance, func(Step) []Cell { return []Cell{{Shape: instance}} }
 	if feed := b.Feed(); feed != nil {
-		shape = &Shape{Kind: module.ObjectKind, parts: parts, order: func() Order { return a.Of(feed).KeyedOrder() }}
+		shape = &Shape{Kind: module.ObjectKind, parts: parts, order: func() Order { return a.Of(feed).keyedBy(feed) }}
 	} else if count := b.Expr("count"); count != nil {
 		shape = &Shape{Kind: module.TupleKind, parts: parts, ordered: &Order{Size: countSize(count)}}
 	}

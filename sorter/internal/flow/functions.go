@@ -10,7 +10,9 @@ import (
 // This file describes the result of a call, with one method for each funcs.Effect.
 
 // spreadable are the effects that are understood with an ellipsis too.
-var spreadable = []funcs.Effect{funcs.Chains, funcs.Merges, funcs.Collects, funcs.Spells, funcs.Counts}
+var spreadable = []funcs.Effect{
+	funcs.Chains, funcs.Merges, funcs.Collects, funcs.Spells, funcs.Counts,
+}
 
 // Called returns the row of the function that e calls without an ellipsis, or else the zero row.
 func Called(e *module.Expr) funcs.Row {
@@ -47,8 +49,18 @@ func (a *Analysis) call(e *module.Expr) Value {
 		return Value{a.merged(e)}
 	case funcs.Zips:
 		return Value{a.zipped(e)}
+	case funcs.Multiplies:
+		return Value{a.multiplied(e)}
+	case funcs.Chunks:
+		return Value{a.chunked(e)}
+	case funcs.Derives:
+		return Value{a.derived(e)}
+	case funcs.Transposes:
+		return Value{a.transposed(e)}
+	case funcs.Finds:
+		return Value{{Expr: e, ordered: &Order{Size: Many, Incidental: true}}}
 	case funcs.Sorts, funcs.Splits:
-		order := &Order{Size: Many, Incidental: effect == funcs.Sorts}
+		order := &Order{Size: Many, Incidental: effect == funcs.Sorts, IsForeign: e.Name == "range"}
 		return Value{{Kind: module.ListKind, Expr: e, parts: a.members(e, nil), ordered: order}}
 	case funcs.Converts:
 		return a.conversion(e)
@@ -150,7 +162,7 @@ func (a *Analysis) kept(e *module.Expr) *Shape {
 			return order
 		}
 		order := chain(source.Order())
-		if e.Name == "reverse" && !order.IsKept() {
+		if e.Name == "reverse" && (!order.IsKept() || order.Sorter != nil) {
 			return Order{Size: order.Size, Incidental: true} // descending on purpose
 		}
 		if e.Name == "slice" && len(e.Args) == 3 && StepOf(e.Args[2]).Name == "1" {
@@ -185,6 +197,7 @@ func (a *Analysis) flattened(e *module.Expr) *Shape {
 		order := Order{Size: One, Incidental: true}
 		for _, level := range levels {
 			o := a.unpacked(level)
+			order = order.including(o)
 			order.Size = max(order.Size, o.Size)
 			order.Incidental = order.Incidental && (o.Incidental || o.Size < Many)
 			order.Losses = append(order.Losses, o.Lost()...)
@@ -224,7 +237,7 @@ func (a *Analysis) nested(e *module.Expr) (levels []Value, leaves []Cell) {
 func (a *Analysis) listed(e *module.Expr) *Shape {
 	source := a.Of(e.Args[0])
 	shape := &Shape{Kind: module.TupleKind, Expr: e, parts: a.members(e, source)}
-	shape.order = func() Order { return chain(source.KeyedOrder()) }
+	shape.order = func() Order { return chain(source.keyedBy(e)) }
 	if source.Is(module.MapKind) {
 		shape.Kind = module.ListKind
 	}
@@ -236,6 +249,9 @@ func (a *Analysis) collected(e *module.Expr) *Shape {
 		orders := a.orders(e, false)
 		if e.Name != "setunion" {
 			orders = orders[:1]
+		}
+		if slices.ContainsFunc(a.Of(e.Args[0]), isRange) && len(orders) == 1 {
+			return orders[0] // A set of numbers counts up too.
 		}
 		if e.Name == "toset" && e.Args[0].Op == module.Tuple {
 			return orders[0].sortedBy(e, Literal)
@@ -267,7 +283,7 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 	}
 	return &Shape{Kind: module.ObjectKind, Expr: e, parts: parts, order: func() Order {
 		orders := a.orders(e, true)
-		order := chain(orders...)
+		order := chain(orders...).including(slices.Concat(operands...).keyedBy(e))
 		for _, o := range orders {
 			order.Losses = append(order.Losses, o.Losses...)
 		}
@@ -275,7 +291,7 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 		if slices.ContainsFunc(orders, func(o Order) bool { return o.Incidental && o.Size == Many }) &&
 			!order.Has(Input, NumericKeys, LostOrder) {
 			// Entries added to a map of unknown or deliberate order have no place of their own.
-			return Order{Size: Many, Incidental: true}
+			return Order{Size: Many, Incidental: true}.including(order)
 		}
 		return order.absorbed()
 	}}

@@ -40,6 +40,9 @@ func (a *Analysis) provided(top *module.Block, names []string) *Shape {
 	case "ephemeral":
 		s.taint |= Sensitive
 	}
+	if len(names) == 0 {
+		s.ordered = &Order{Size: Many, Incidental: true} // One instance has attributes, and no order to lose.
+	}
 	s.holdsSecret = func() bool {
 		if len(names) > 0 && top.Type != "module" && a.isGivenSecret(top, names[0]) {
 			return true

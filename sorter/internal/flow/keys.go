@@ -20,6 +20,8 @@ var (
 	// countingName matches the arguments that a list's index is commonly given to.
 	countingName = regexp.MustCompile(`(^|_)(index|idx|priority|order|position|lun|number|num|no|` +
 		`count|rank|weight|sequence|seq|precedence|ordinal|slot)$`)
+	// namingName matches the attributes of an object that say what its entry was called.
+	namingName = regexp.MustCompile(`(?i)(name|key)$`)
 )
 
 // LiteralKeys returns the keys of an object literal as written, if all are literal.
@@ -77,7 +79,7 @@ func areMissortedNumbers(keys []string) bool {
 }
 
 // isUsedAsName reports whether a key is used in a way that an index would not be.
-func isUsedAsName(key *module.Expr) bool {
+func (a *Analysis) isUsedAsName(key *module.Expr) bool {
 	switch parent := key.Parent; {
 	case parent == nil:
 		return !countingName.MatchString(key.Attribute.Name)
@@ -87,17 +89,16 @@ func isUsedAsName(key *module.Expr) bool {
 		_, err := strconv.Atoi(text)
 		return other.Constant().Type() == cty.String && err != nil
 	case mayBeResult(key), parent.Op == module.Conditional:
-		return isUsedAsName(parent)
+		return a.isUsedAsName(parent)
 	case parent.Op == module.For:
 		return parent.Loop.Key == key
+	case parent.Op == module.Object:
+		field := StepOf(KeyOf(key))
+		return KeyOf(key) == key || namingName.MatchString(field.Name)
+	case parent.IsCall("lookup"):
+		return len(parent.Args) > 1 && parent.Args[1] == key
 	case parent.Op == module.Access:
-		// The instances of a resource with for_each have names.
-		collection := parent.Args[0]
-		if collection.Ref == module.ResourceRef {
-			b := key.Module().Declaration(collection.Name)
-			return b != nil && b.Feed() != nil
-		}
-		return false
+		return isKey(key) && a.Of(parent.Args[0]).All(module.Kind.IsKeyed)
 	default:
 		return Called(parent).Has(funcs.EditsText)
 	}

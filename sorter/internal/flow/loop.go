@@ -21,7 +21,7 @@ func (a *Analysis) loop(e *module.Expr) *Shape {
 		group := &Shape{
 			Kind:  module.TupleKind,
 			parts: func(Step) []Cell { return cellsOf(loop.Value) },
-			order: func() Order { return a.iteration(e) },
+			order: func() Order { return a.pinned(e, loop.Key, a.iteration(e)) },
 		}
 		members = []Cell{{Shape: group}}
 	}
@@ -65,8 +65,11 @@ func (a *Analysis) copiedMember(loop, original *module.Expr, step Step) []Cell {
 // iteration is the order in which a for expression yields its results.
 func (a *Analysis) iteration(e *module.Expr) Order {
 	loop := e.Loop
-	order := a.Of(loop.Source).orderAs(slices.ContainsFunc(loop.KeyUses, isUsedAsName))
+	order := a.iterated(loop.Source, loop.KeyUses)
 	order = a.walked(loop.Source, order, slices.Concat(loop.KeyUses, loop.ValueUses))
+	if loop.Filter != nil {
+		order = a.pinnedBy(e, loop.Filter, order)
+	}
 	if loop.Filter != nil && a.picksOne(e, loop.Filter) {
 		order.Size = min(order.Size, One)
 	}
@@ -86,6 +89,9 @@ func (a *Analysis) rekeyed(e *module.Expr) Order {
 		return isOrdered && (isList && countsFrom(key, e) || !order.Incidental && a.isNumeric(key))
 	}
 	switch {
+	case isRandom(key):
+		order.Losses = slices.Concat(order.Lost(), []Loss{{Cause: LostOrder, Expr: e, Detour: key}})
+		return order
 	case !readsLoop(key, e):
 		return Order{Size: min(order.Size, One)}.sortedBy(e, LostOrder)
 	case a.isPadded(key):
@@ -93,6 +99,9 @@ func (a *Analysis) rekeyed(e *module.Expr) Order {
 	case !order.IsKept() && a.isRanked(key):
 		return Order{Size: order.Size, Incidental: true}
 	case sameKey && !isList:
+		if order.Sorter == e.Loop.Source {
+			order.Sorter = e // The source may be a list, which only this map sorts.
+		}
 		return order
 	case numbersList(), order.Incidental && slices.ContainsFunc(source, isRange) && a.isNumeric(key):
 		order.Incidental = false
@@ -104,6 +113,9 @@ func (a *Analysis) rekeyed(e *module.Expr) Order {
 func (s *Shape) isList() bool {
 	return s.Kind.IsSequence() || s.Slot != nil && s.Slot.Settled() == module.ListKind
 }
+
+// isRandom reports whether a key is a new one each time, although it reads no variable of its loop.
+func isRandom(key *module.Expr) bool { return key.Op == module.Call && key.Name == "uuid" }
 
 func isRange(s *Shape) bool { return s.Expr.IsCall("range") }
 

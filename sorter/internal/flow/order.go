@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"tflint-ruleset-unordered/sorter/internal/funcs"
@@ -30,7 +31,7 @@ type Loss struct {
 	Cause Cause
 	Expr  *module.Expr
 	Slot  *Slot
-	// Detour, if set, is the module call or the range() by which the loss arrives.
+	// Detour, if set, is the module call or the function call by which the loss arrives.
 	Detour *module.Expr
 }
 
@@ -55,7 +56,22 @@ type Order struct {
 	Size   Size
 	// Incidental order is none that an author wrote: it is sorted on purpose, or comes from outside.
 	Incidental bool
+	// IsForeign means that members come from a value of unknown shape or from range(), and have no written order here.
+	IsForeign bool
+	// Sorter, if set, sorts such members. That is no Loss, since no rewrite can tell which order to restore.
+	Sorter *module.Expr
 }
+
+// including returns the order with what is foreign in a part of the collection.
+func (o Order) including(part Order) Order {
+	if part.Size == Many {
+		o.IsForeign, o.Sorter = o.IsForeign || part.IsForeign, cmp.Or(o.Sorter, part.Sorter)
+	}
+	return o
+}
+
+// IsSorted reports whether a map or set decides the order, whatever the source of the members.
+func (o Order) IsSorted() bool { return o.Size == Many && (len(o.Losses) > 0 || o.Sorter != nil) }
 
 // Lost returns the losses that can show, which takes two members.
 func (o Order) Lost() []Loss {
@@ -83,7 +99,7 @@ func (s *Shape) Order() Order {
 	case s.Kind == module.NullKind || s.Kind.IsPrimitive():
 		return Order{}
 	default:
-		return Order{Size: Many, Incidental: true}
+		return Order{Size: Many, Incidental: true, IsForeign: s.Kind == module.AnyKind}
 	}
 	return *s.ordered
 }
@@ -95,14 +111,24 @@ func (v Value) Order() Order { return v.orderAs(false) }
 // nothing else does.
 func (v Value) KeyedOrder() Order { return v.orderAs(true) }
 
+// keyedBy is KeyedOrder for a value that e uses as a map, which one of unknown shape then is too.
+func (v Value) keyedBy(e *module.Expr) Order {
+	order := v.KeyedOrder()
+	if slices.ContainsFunc(v, func(s *Shape) bool { return s.Kind == module.AnyKind && s.Slot == nil }) {
+		order.Sorter = cmp.Or(order.Sorter, e)
+	}
+	return order
+}
+
 func (v Value) orderAs(keyed bool) Order {
 	joined := Order{Incidental: true}
 	var single []Loss
 	for _, s := range v {
 		o := s.Order()
-		if keyed && s.Slot != nil && s.Slot.Settled() == module.AnyKind {
+		if keyed && s.Slot != nil && s.Slot.isOpen() {
 			o.Losses = []Loss{{Cause: Input, Slot: s.Slot}}
 		}
+		joined = joined.including(o)
 		joined.Size = max(joined.Size, o.Size)
 		joined.Incidental = joined.Incidental && (o.Incidental || o.Size == Empty)
 		joined.Losses = append(joined.Losses, o.Lost()...)
@@ -122,6 +148,7 @@ func (v Value) orderAs(keyed bool) Order {
 func chain(orders ...Order) Order {
 	chained := Order{Incidental: true}
 	for _, o := range orders {
+		chained = chained.including(o)
 		chained.Size = min(Many, chained.Size+o.Size)
 		chained.Incidental = chained.Incidental && (o.Incidental || o.Size == Empty)
 		chained.Losses = append(chained.Losses, o.Lost()...)
@@ -144,6 +171,9 @@ func (o Order) absorbed() Order {
 func (o Order) sortedBy(e *module.Expr, cause Cause) Order {
 	if o.IsKept() && !o.Incidental {
 		o.Losses = append(slices.Clip(o.Lost()), Loss{Cause: cause, Expr: e})
+	}
+	if o.IsForeign {
+		o.Sorter = cmp.Or(o.Sorter, e)
 	}
 	return o
 }

@@ -18,11 +18,7 @@ func (a *Analysis) parallelList(sink Sink) *module.Expr {
 		return nil
 	}
 	losses := a.FeedOrder(sink).Lost()
-	isShared := func(loss Loss) bool {
-		return slices.ContainsFunc(losses, func(own Loss) bool {
-			return own.Expr == loss.Expr && own.Slot == loss.Slot
-		})
-	}
+	isShared := func(loss Loss) bool { return slices.ContainsFunc(losses, loss.isSame) }
 	for e := range sink.Top().Exprs() {
 		isElsewhere := !sink.Feed.Holds(e) && !e.Holds(sink.Feed) && e.Attribute.Block.Feed() != e.Attribute.Expr
 		if !isElsewhere || !OrderMatters(e) || e.Equals(sink.Feed) || e.Parent != nil && isIndexed(e) {

@@ -113,10 +113,7 @@ func (a *Analysis) FeedOrder(s Sink) Order {
 		// An attribute rejects a map, so no configuration that plans gives it one.
 		return a.orderAt(s.Feed, slices.DeleteFunc(slices.Clone(a.Of(s.Feed)), (*Shape).isMap).Order())
 	}
-	keyed := slices.ContainsFunc(dynamic.Uses, func(e *module.Expr) bool {
-		return e.Ref == module.IteratorKeyRef && isUsedAsName(e)
-	})
-	return a.orderAt(s.Feed, a.walked(s.Feed, a.Of(s.Feed).orderAs(keyed), dynamic.Uses))
+	return a.orderAt(s.Feed, a.walked(s.Feed, a.iterated(s.Feed, keyUses(dynamic)), dynamic.Uses))
 }
 
 func (s *Shape) isMap() bool { return s.Kind.IsKeyed() || s.Slot != nil && s.Slot.Settled().IsKeyed() }
@@ -133,7 +130,7 @@ func (a *Analysis) Sinks(m *module.Module) []Sink {
 		sinks = append(sinks, Sink{dynamic.Feed()})
 	}
 	for _, s := range a.listAttributes(m) {
-		if len(a.FeedOrder(s).Lost()) > 0 && a.Schemas.KeepsOrder(s) {
+		if a.FeedOrder(s).IsSorted() && a.Schemas.KeepsOrder(s) {
 			sinks, a.fedAttributes[s.Feed] = append(sinks, s), true
 		}
 	}

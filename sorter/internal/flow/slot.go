@@ -32,6 +32,8 @@ type Slot struct {
 	count    *int
 	supplied *[]Cell
 	evidence *evidence
+	// usedAsMap remembers the answer of isUsedAsMap.
+	usedAsMap *bool
 }
 
 // Slot returns the slot of a whole variable.
@@ -108,10 +110,12 @@ func (s *Slot) child(step Step, t *module.Type, field *module.Field) Cell {
 }
 
 func (s *Slot) order() Order {
-	switch s.Settled() {
-	case module.MapKind, module.SetKind:
+	switch kind := s.Settled(); {
+	case s.isOpen() && !s.isUsedAsMap():
+		return Order{Size: Many}
+	case s.isOpen(), kind == module.MapKind, kind == module.SetKind:
 		return Order{Size: Many, Losses: []Loss{{Cause: Input, Slot: s}}}
-	case module.ObjectKind:
+	case kind == module.ObjectKind:
 		// The type fixes the keys, so callers have no order to lose.
 		return Order{Size: sizeOf(len(s.Type.Fields)), Incidental: true}
 	default:

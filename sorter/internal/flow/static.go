@@ -38,6 +38,9 @@ func (a *Analysis) Constant(e *module.Expr, names map[string]cty.Value) cty.Valu
 	return a.evaluate(e, e.Node, names, false)
 }
 
+// IsConstant reports whether e is the same whatever the module's inputs are.
+func (a *Analysis) IsConstant(e *module.Expr) bool { return !a.dependsOnInput(e) }
+
 // evaluate evaluates node, which reads no more than e does. Variables are unknown unless inputs is set.
 func (a *Analysis) evaluate(e *module.Expr, node hcl.Expression, names map[string]cty.Value, inputs bool) cty.Value {
 	scopes := map[string]map[string]cty.Value{}

@@ -1,10 +1,17 @@
 package flow
 
-import "tflint-ruleset-unordered/sorter/internal/module"
+import (
+	"slices"
 
-// This file tells the kind of an untyped input from what it is given:
+	"tflint-ruleset-unordered/sorter/internal/funcs"
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// This file tells the kind of an untyped input from what it is given, or else from how it is used:
 //
 //	variable "ports" {}   and a caller's   ports = { web = 80 }   =>   a map
+//	variable "ports" {}   and              keys(var.ports)        =>   a map
+//	variable "ports" { default = {} }      alone                  =>   it may as well be given a list
 
 // evidence is what the values given to an untyped slot show. An empty default is only a hint.
 type evidence struct {
@@ -27,6 +34,100 @@ func (s *Slot) Settled() module.Kind {
 	default:
 		return found.hint
 	}
+}
+
+// IsShown reports whether a slot's type, or a value that it is given, shows its kind.
+func (s *Slot) IsShown() bool {
+	if s.Type.Kind != module.AnyKind {
+		return true
+	}
+	found := s.weigh()
+	return found.keyed || found.set || found.sequence
+}
+
+// isOpen reports whether only its uses can tell if a slot is a map.
+func (s *Slot) isOpen() bool { return !s.IsShown() && s.weigh().hint != module.ListKind }
+
+// isUsedAsMap reports whether the module does something with the slot that takes a map.
+func (s *Slot) isUsedAsMap() bool {
+	if s.usedAsMap == nil {
+		s.usedAsMap = new(false) // what a cycle sees
+		references := s.Variable.Block.Module.References(module.VariableRef, s.Variable.Name)
+		*s.usedAsMap = slices.ContainsFunc(references, func(e *module.Expr) bool {
+			e = readAt(e, s.Path)
+			return e != nil && s.analysis.takesMap(e)
+		})
+	}
+	return *s.usedAsMap
+}
+
+// readAt returns the access that takes a path of names from e, or nil.
+func readAt(e *module.Expr, path Path) *module.Expr {
+	for _, step := range path {
+		parent := e.Parent
+		isAccess := parent != nil && (parent.Op == module.Access || parent.IsCall("lookup") && len(parent.Args) > 1)
+		if !isAccess || step == Each || parent.Args[0] != e || StepOf(parent.Args[1]) != step {
+			return nil
+		}
+		e = parent
+	}
+	return e
+}
+
+// takesMap reports whether what holds e is written for a map in its place.
+func (a *Analysis) takesMap(e *module.Expr) bool {
+	switch parent, b := e.Parent, e.Attribute.Block; {
+	case parent == nil:
+		return b != nil && b.Feed() == e && (!b.IsDynamic() || a.namesMembers(e, keyUses(b)))
+	case parent.Op == module.For && parent.Loop.Source == e:
+		return a.namesMembers(e, parent.Loop.KeyUses)
+	case isTested(e):
+		return false
+	case parent.Op == module.Conditional:
+		return choosesMap(parent) || a.takesMap(parent)
+	case parent.IsCall("try", "coalesce"):
+		return a.takesMap(parent)
+	}
+	effect := Called(e.Parent).Effect
+	// Under try() or can(), the call may be there to find out whether it is given a map.
+	return (effect == funcs.Lists || effect == funcs.Merges || e.Parent.IsCall("tomap")) && !isRecovered(e)
+}
+
+// choosesMap reports whether e is a conditional with a map on one side, which no list fits on the other.
+func choosesMap(e *module.Expr) bool {
+	isMap := func(side *module.Expr) bool { return side.Op == module.Object }
+	return e.Op == module.Conditional && slices.ContainsFunc(e.Args[1:], isMap) && !isRecovered(e)
+}
+
+func isRecovered(e *module.Expr) bool {
+	return e.Parent != nil && (Called(e.Parent).Has(funcs.Recovers) || isRecovered(e.Parent))
+}
+
+func keyUses(dynamic *module.Block) []*module.Expr {
+	return slices.DeleteFunc(slices.Clone(dynamic.Uses), func(e *module.Expr) bool { return e.Ref != module.IteratorKeyRef })
+}
+
+// namesMembers reports whether the uses of a collection's keys are those of names. Where an empty map is
+// the fallback, a key in a text is taken for one too.
+func (a *Analysis) namesMembers(source *module.Expr, keys []*module.Expr) bool {
+	isEmptyMap := func(s *Shape) bool {
+		if s.Slot != nil {
+			return s.Slot.isOpen() && s.Slot.weigh().hint == module.MapKind
+		}
+		return s.Expr != nil && s.Expr.Op == module.Object && s.Expr.IsEmpty()
+	}
+	return slices.ContainsFunc(keys, func(key *module.Expr) bool {
+		isSpelled := key.Parent != nil && (key.Parent.Op == module.Template || key.Parent.IsCall("format"))
+		return a.isUsedAsName(key) || isSpelled && slices.ContainsFunc(a.Of(source), isEmptyMap)
+	})
+}
+
+// iterated returns the order in which a loop or a block, whose keys have the uses, meets the members of source.
+func (a *Analysis) iterated(source *module.Expr, keys []*module.Expr) Order {
+	if a.namesMembers(source, keys) || choosesMap(source) {
+		return a.Of(source).keyedBy(source)
+	}
+	return a.Of(source).Order()
 }
 
 // IsMixed reports whether the values given to an untyped slot differ in kind.

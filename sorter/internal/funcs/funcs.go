@@ -72,6 +72,16 @@ const (
 	Merges
 	// Zips returns a map from a list of keys and a list of values.
 	Zips
+	// Multiplies returns every combination of one member from each argument.
+	Multiplies
+	// Chunks cuts a list into lists.
+	Chunks
+	// Derives returns at most one member for each position in the lists that it is given, in their order.
+	Derives
+	// Transposes returns a map that lists, for each string in the lists of a map, the keys that had it.
+	Transposes
+	// Finds returns a set of things that nobody has listed.
+	Finds
 	// Sorts returns a list in an order that the caller asks for.
 	Sorts
 	// Splits returns a list in the order of a string.

@@ -56,20 +56,20 @@ var table = map[string]Row{
 	"sort":       {Effect: Sorts, Members: Strings, traits: Listifies | IgnoresOrder, impl: stdlib.SortFunc},
 	"range":      {Effect: Sorts, Members: Numbers, traits: Grows, impl: stdlib.RangeFunc},
 	"split":      {Effect: Splits, Members: Strings, traits: Coerces | EditsText, impl: stdlib.SplitFunc},
-	"chunklist":  {traits: Positional, impl: stdlib.ChunklistFunc},
-	"formatlist": {Members: Strings, impl: stdlib.FormatListFunc},
-	"matchkeys":  {traits: Positional, impl: matchKeys},
+	"chunklist":  {Effect: Chunks, traits: Positional, impl: stdlib.ChunklistFunc},
+	"formatlist": {Effect: Derives, Members: Strings, impl: stdlib.FormatListFunc},
+	"matchkeys":  {Effect: Derives, traits: Positional, impl: matchKeys},
 
 	// Sets and maps.
 	"setunion":        {Effect: Collects, traits: IgnoresOrder | Dedupes | Joins, impl: stdlib.SetUnionFunc},
 	"setintersection": {Effect: Collects, traits: IgnoresOrder | Dedupes, impl: stdlib.SetIntersectionFunc},
 	"setsubtract":     {Effect: Collects, traits: IgnoresOrder | Dedupes, impl: stdlib.SetSubtractFunc},
-	"setproduct":      {traits: OnlyMoves | Grows, impl: setProduct},
+	"setproduct":      {Effect: Multiplies, traits: OnlyMoves | Grows, impl: setProduct},
 	"keys":            {Effect: Lists, Passes: Keys, Members: Strings, traits: KeyedByFirst, impl: stdlib.KeysFunc},
 	"values":          {Effect: Lists, Passes: Values, impl: stdlib.ValuesFunc},
 	"merge":           {Effect: Merges, Passes: Whole, traits: Joins, impl: stdlib.MergeFunc},
 	"zipmap":          {Effect: Zips, traits: KeyedByFirst, impl: stdlib.ZipmapFunc},
-	"transpose":       {impl: transpose},
+	"transpose":       {Effect: Transposes, impl: transpose},
 
 	// Questions about collections.
 	"length":   {Effect: Counts, Passes: Size, traits: IgnoresOrder, impl: length},
@@ -144,6 +144,7 @@ var table = map[string]Row{
 
 	// What depends on more than its arguments.
 	"file":         {traits: ReadsFile},
+	"fileset":      {Effect: Finds},
 	"templatefile": {traits: ReadsFile},
 	"timestamp":    {traits: UnknownUntilApply},
 	"uuid":         {traits: UnknownUntilApply},

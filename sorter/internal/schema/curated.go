@@ -31,7 +31,7 @@ var curatedWeights = []Row{
 	{"aws_cloudfront_distribution.origin_group.member", Significant, "the first member is the primary origin"},
 	{"aws_ecs_service.ordered_placement_strategy", Significant, "strategies apply in sequence"},
 	{"aws_autoscaling_group.mixed_instances_policy.launch_template.override", Significant,
-		"earlier instance types are preferred"},
+		"a prioritized strategy prefers earlier instance types"},
 	{"aws_glue_catalog_table.{partition_keys,storage_descriptor.columns,storage_descriptor.sort_columns}", Significant,
 		columnOrder},
 	{"aws_s3tables_table.metadata.iceberg.schema.field", Significant, columnOrder},
@@ -81,10 +81,10 @@ var curatedWeights = []Row{
 }
 
 const (
-	nicSlots      = "interfaces are attached by position, so moving one rewires or replaces the machine"
-	diskSlots     = "disks are matched by position, so moving one detaches or replaces it"
+	nicSlots      = "interfaces are attached by position, so moving one can rewire or replace the machine"
+	diskSlots     = "disks are matched by position, so moving one can detach or replace it"
 	addressSlots  = "configurations are matched by position, so moving one can reassign addresses"
-	primaryFirst  = "the first configuration is the primary one, and addresses move with their position"
+	primaryFirst  = "the first configuration has to be the primary one, and addresses can move with their position"
 	fixedOnceMade = "the resource cannot change them once it is made"
 	plainHeaders  = "headers of different names apply whatever their order"
 	columnOrder   = "columns are read by position"

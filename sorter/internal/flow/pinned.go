@@ -1,0 +1,86 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// Members that all come from one entry of a map owe nothing to the order of that map:
+//
+//	rules = flatten([for name, g in var.groups : [for r in g.rules : { group = name, port = r.port }]])
+//
+//	[for r in local.rules : r if r.group == each.key]     has the order of g.rules
+//	{ for r in local.rules : r.group => r... }            and so has each group
+
+// pinnedBy returns the order of the members of a loop that pass a filter.
+func (a *Analysis) pinnedBy(loop, filter *module.Expr, order Order) Order {
+	switch filter.Operation() {
+	case hclsyntax.OpLogicalAnd:
+		return a.pinnedBy(loop, filter.Args[1], a.pinnedBy(loop, filter.Args[0], order))
+	case hclsyntax.OpEqual:
+		for _, side := range filter.Args {
+			if !readsLoop(side.Opposite(), loop) {
+				order = a.pinned(loop, side, order)
+			}
+		}
+	}
+	return order
+}
+
+// pinned returns the order of the members of a loop that agree in a field.
+func (a *Analysis) pinned(loop, field *module.Expr, order Order) Order {
+	isField := field.Op == module.Access && field.Args[0].Ref == module.LoopValueRef && field.Args[0].Binder == loop
+	if !isField || len(order.Losses) == 0 {
+		return order
+	}
+	fixed, varying := a.sourcesOf(loop, field)
+	sorts := func(sources []*module.Expr, loss Loss) bool {
+		return slices.ContainsFunc(sources, func(source *module.Expr) bool {
+			return slices.ContainsFunc(a.Of(source).KeyedOrder().Lost(), loss.isSame)
+		})
+	}
+	order.Losses = slices.DeleteFunc(slices.Clone(order.Losses), func(loss Loss) bool {
+		return sorts(fixed, loss) && !sorts(varying, loss)
+	})
+	return order
+}
+
+func (l Loss) isSame(other Loss) bool { return l.Expr == other.Expr && l.Slot == other.Slot }
+
+// sourcesOf returns the collection, if any, of which a field names one member, and those that are combined with it.
+func (a *Analysis) sourcesOf(loop, field *module.Expr) (fixed, varying []*module.Expr) {
+	if product := a.Of(loop.Loop.Source); len(product) == 1 && product[0].Expr.IsCall("setproduct") {
+		factors := product[0].Expr.Args
+		if i, isIndex := StepOf(field.Args[1]).index(); isIndex && i >= 0 && i < len(factors) {
+			return factors[i : i+1], slices.Concat(factors[:i], factors[i+1:])
+		}
+	}
+	cells, _ := a.Cells(field)
+	if len(cells) != 1 || cells[0].Expr == nil {
+		return nil, nil
+	}
+	named := a.loopNamedBy(cells[0].Expr)
+	for e := cells[0].Expr.Parent; e != nil && named != nil; e = e.Parent {
+		if e == named {
+			fixed = append(fixed, e.Loop.Source)
+		} else if e.Op == module.For {
+			varying = append(varying, e.Loop.Source)
+		}
+	}
+	return fixed, varying
+}
+
+// loopNamedBy returns the loop in each turn of which e is another value, or nil.
+func (a *Analysis) loopNamedBy(e *module.Expr) *module.Expr {
+	isOwnName := e.Op == module.Access && StepOf(e.Args[1]).Name == "name" && e.Args[0].Ref == module.LoopValueRef
+	switch {
+	case e.Ref == module.LoopKeyRef, e.Ref == module.LoopValueRef && a.Of(Iterated(e)).Is(module.SetKind):
+		return e.Binder
+	case isOwnName:
+		return e.Args[0].Binder
+	}
+	return nil
+}
