@@ -9,6 +9,12 @@ import (
 
 func stepsOf(constraint string) string { return "variable \"steps\" {\ntype = " + constraint + "\n}\n" }
 
+// triggerFor returns a resource with an instance for each entry of local.all.
+func triggerFor(name, feed string) string {
+	return "resource \"google_cloudbuild_trigger\" \"" + name + "\" {\nfor_each = local.all\nbuild {\n" +
+		"dynamic \"step\" {\nfor_each = " + feed + "\ncontent { name = step.value }\n}\n}\n}\n"
+}
+
 // TestTrapShapes holds shapes for which a shorter rewrite breaks the law.
 func TestTrapShapes(t *testing.T) {
 	const steps = `steps = { z = "1", a = "2" }`
@@ -77,6 +83,12 @@ func TestTrapShapes(t *testing.T) {
 			beside: stepsOf("any") + `output "z" { value = try(var.steps.z, null) }`, feed: "var.steps", callers: calling(steps),
 			mode: list, fixed: "try(local.steps_by_name.z, null)",
 		},
+		"one of two readers filters a shared map": {
+			beside: "locals {\nall = { web = { " + steps + ` }, api = { steps = { y = "1", b = "2" } } }` + "\n}",
+			sink: triggerFor("all", "each.value.steps") +
+				triggerFor("some", `{ for k, v in each.value.steps : k => v if k != "a" }`),
+			mode: mode{keepOrder: true}, fixed: "keys(each.value.steps)",
+		},
 		"null for an input that takes none": {
 			beside: "variable \"steps\" {\ntype = map(string)\nnullable = false\n}", callers: calling(steps), content: "name = step.key",
 			feed: "merge(var.on ? var.steps : {}, { for n in var.names : n => n })", fixed: "keys(var.on ? var.steps : {})",
@@ -144,6 +156,12 @@ func TestHiddenFailureShapes(t *testing.T) {
 			beside: stepsOf("map(string)"), feed: "[for _, v in try(var.steps, {}) : v]", content: valueOnly,
 			callers: "resource \"terraform_data\" \"d\" {}\n" + calling(`steps = { z = terraform_data.d.id, a = "2" }`),
 			mode:    order, fixed: "steps_order",
+		},
+		"tag of a sensitive name": {
+			beside:   "variable \"more\" {\ndefault = [\"q\", \"b\"]\nsensitive = true\n}",
+			feed:     "merge({ for n in var.names : n => false }, { for n in var.more : n => true })",
+			content:  "dynamic \"volumes\" {\nfor_each = [jsonencode(step.value)]\ncontent { name = volumes.value }\n}",
+			declined: "sensitive as a whole",
 		},
 	})
 }

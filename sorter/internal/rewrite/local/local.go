@@ -96,6 +96,9 @@ func (l *Lister) list(r *Reader, layout *Layout) error {
 	}
 	layout.KeepsNull = layout.KeepsNull || slices.ContainsFunc(f.readers, (*Reader).takesNull)
 	f.seesNull = f.seesNull || layout.KeepsNull
+	for _, joined := range f.readers[1:] {
+		l.RelyOn(joined.feed) // its own fix would take the definitions for what they are now
+	}
 	for _, r := range f.allReaders() {
 		if err := l.Redirect(r, layout); err != nil {
 			return err

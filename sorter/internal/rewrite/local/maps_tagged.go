@@ -28,8 +28,7 @@ func (l *Lister) isTagged(e *module.Expr) bool {
 			return false
 		}
 		loop := operand.Loop
-		// All lists but the first are written twice.
-		canRepeat := operand == e.Args[0] || !spellsKeys(loop.Source) || isRepeatable(loop.Source)
+		canRepeat := operand == e.Args[0] || l.canAskForTag(loop.Source)
 		takesWholeList := isElementOf(loop.Key, operand) && loop.Filter == nil && l.Of(loop.Source).Order().IsKept()
 		if !canRepeat || !takesWholeList {
 			return false
@@ -39,6 +38,12 @@ func (l *Lister) isTagged(e *module.Expr) bool {
 		}
 	}
 	return true
+}
+
+// canAskForTag reports whether a list may be written once more, in contains(). That would mark the tag if
+// any name were sensitive.
+func (l *Lister) canAskForTag(list *module.Expr) bool {
+	return (!spellsKeys(list) || isRepeatable(list)) && !l.MayBeSensitive(list)
 }
 
 func tagOf(loop *module.Expr) cty.Value { return loop.Loop.Value.Constant() }
@@ -69,8 +74,8 @@ func (c chooser) canWorkOutTags() bool {
 	}
 	return !slices.ContainsFunc(c.producers[0].Args[1:], func(loop *module.Expr) bool {
 		list := loop.Loop.Source
-		// contains() converts nothing, and would mark its result if any name were sensitive.
-		holdsNames := c.Of(list).All(module.Kind.IsSequence) && c.isString(loop.Loop.Key) && !c.MayBeSensitive(list)
+		// contains() converts nothing.
+		holdsNames := c.Of(list).All(module.Kind.IsSequence) && c.isString(loop.Loop.Key)
 		return !holdsNames || !code.IsPlain(list) || slices.ContainsFunc(c.allReaders(), func(r *Reader) bool {
 			return !r.canRead(list, nil, r.Values)
 		})

@@ -124,7 +124,9 @@ func retype(setting *draft.Setting, home *module.Module, slot *flow.Slot) (*rety
 	return t, err
 }
 
-func (t *retyping) isGivenEmptyList(value *module.Expr) bool { return t.Of(value).May(module.TupleKind) }
+func (t *retyping) isGivenEmptyList(value *module.Expr) bool {
+	return t.Of(value).May(module.TupleKind)
+}
 
 // adaptReads turns {} into [], and values(list) into the list.
 func (k *keyless) adaptReads() error {
