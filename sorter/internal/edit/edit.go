@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
@@ -28,26 +29,35 @@ type Edit struct {
 var ErrOverlap = errors.New("two edits overlap")
 
 // Apply returns the new state of each edited file, sorted by path. Identical edits count once.
-func Apply(edits []Edit) ([]*source.File, error) { return apply(edits, true) }
+func Apply(edits []Edit) ([]*source.File, error) { return NewEditor().apply(edits, true) }
+
+// Editor edits files in several steps. Formatting is most of that work, so it remembers what it has
+// made of each text.
+type Editor struct {
+	mu        sync.Mutex
+	formatted map[string]string
+}
+
+// NewEditor returns an Editor that has formatted nothing yet.
+func NewEditor() *Editor { return &Editor{formatted: map[string]string{}} }
 
 // Stage is Apply without wrapping, for text that further edits may shorten again. See Finish.
-func Stage(edits []Edit) ([]*source.File, error) { return apply(edits, false) }
+func (ed *Editor) Stage(edits []Edit) ([]*source.File, error) { return ed.apply(edits, false) }
 
 // Finish wraps the lines that staged edits have added to each of the originals. A file that needs no
 // wrapping is returned as it is.
-func Finish(originals, staged []*source.File) []*source.File {
+func (ed *Editor) Finish(originals, staged []*source.File) []*source.File {
 	finished := make([]*source.File, len(staged))
-	sideBySide(len(staged), func(i int) { finished[i] = finish(originals[i], staged[i]) })
+	sideBySide(len(staged), func(i int) { finished[i] = ed.finish(originals[i], staged[i]) })
 	return finished
 }
 
-func finish(original, staged *source.File) *source.File {
+func (ed *Editor) finish(original, staged *source.File) *source.File {
 	w := newWrapping(original, staged)
 	var edits []Edit
 	for _, unit := range units(staged) {
-		old, f := staged.Text(unit.Start, unit.End), formatter{}
-		if wrapped := w.wrap(old, f); wrapped != old {
-			edits = append(edits, Edit{staged, unit.Start, unit.End, f.layOut(old, wrapped)})
+		if old, wrapped := staged.Text(unit.Start, unit.End), w.wrapUnit(staged, unit); wrapped != old {
+			edits = append(edits, Edit{staged, unit.Start, unit.End, ed.layOut(old, wrapped)})
 		}
 	}
 	if len(edits) == 0 {
@@ -60,7 +70,7 @@ func finish(original, staged *source.File) *source.File {
 	return finished
 }
 
-func apply(edits []Edit, wraps bool) ([]*source.File, error) {
+func (ed *Editor) apply(edits []Edit, wraps bool) ([]*source.File, error) {
 	seen := map[Edit]bool{}
 	edits = slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool {
 		repeated := seen[e]
@@ -78,8 +88,8 @@ func apply(edits []Edit, wraps bool) ([]*source.File, error) {
 	files, errs := make([]*source.File, len(byFile)), make([]error, len(byFile))
 	sideBySide(len(byFile), func(i int) {
 		original := byFile[i][0].File
-		if files[i], errs[i] = applyToFile(original, byFile[i]); errs[i] == nil && wraps {
-			files[i] = finish(original, files[i])
+		if files[i], errs[i] = ed.applyToFile(original, byFile[i]); errs[i] == nil && wraps {
+			files[i] = ed.finish(original, files[i])
 		}
 	})
 	if err := cmp.Or(errs...); err != nil {
@@ -96,7 +106,7 @@ func leading(edits []Edit, pass func(Edit) bool) int {
 	return len(edits)
 }
 
-func applyToFile(file *source.File, edits []Edit) (*source.File, error) {
+func (ed *Editor) applyToFile(file *source.File, edits []Edit) (*source.File, error) {
 	for i := range edits {
 		if i > 0 && edits[i].Start < edits[i-1].End {
 			return nil, ErrOverlap
@@ -110,7 +120,7 @@ func applyToFile(file *source.File, edits []Edit) (*source.File, error) {
 		laidOut, edits = append(laidOut, edits[:before]...), edits[before:]
 		if inside := leading(edits, func(e Edit) bool { return e.End <= unit.End }); inside > 0 {
 			old := file.Text(unit.Start, unit.End)
-			text := formatter{}.layOut(old, Splice(old, unit.Start, edits[:inside]))
+			text := ed.layOut(old, Splice(old, unit.Start, edits[:inside]))
 			laidOut, edits = append(laidOut, Edit{file, unit.Start, unit.End, text}), edits[inside:]
 		}
 	}

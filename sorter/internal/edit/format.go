@@ -15,15 +15,12 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// formatter remembers what it has made of each text, since formatting is most of the work of an edit.
-type formatter map[string]string
-
 // layOut formats the edited text of a unit. A unit that `terraform fmt` would change is
 // not formatted: only new lines are indented, in the unit's own style.
-func (f formatter) layOut(old, edited string) string {
-	formatted := f.format(old)
+func (ed *Editor) layOut(old, edited string) string {
+	formatted := ed.format(old)
 	if formatted == old {
-		return f.format(edited)
+		return ed.format(edited)
 	}
 	before := pairLines(old, formatted)
 	step, regular := indentStyle(before)
@@ -34,7 +31,7 @@ func (f formatter) layOut(old, edited string) string {
 	}
 	var out strings.Builder
 	anchor := line{} // the last old line, from which an irregular unit's new ones take their indentation
-	for _, l := range f.splitLines(edited) {
+	for _, l := range pairLines(edited, ed.format(edited)) {
 		switch {
 		case l.verbatim || l.content() == "":
 			out.WriteString(l.raw)
@@ -58,11 +55,22 @@ func (f formatter) layOut(old, edited string) string {
 }
 
 // format adds the newline that a final heredoc needs, and takes it off again.
-func (f formatter) format(text string) string {
-	if _, ok := f[text]; !ok {
-		f[text] = strings.TrimSuffix(string(hclwrite.Format([]byte(text+"\n"))), "\n")
+func format(text string) string {
+	return strings.TrimSuffix(string(hclwrite.Format([]byte(text+"\n"))), "\n")
+}
+
+func (ed *Editor) format(text string) string {
+	ed.mu.Lock()
+	formatted, ok := ed.formatted[text]
+	ed.mu.Unlock()
+	if ok {
+		return formatted
 	}
-	return f[text]
+	formatted = format(text)
+	ed.mu.Lock()
+	defer ed.mu.Unlock()
+	ed.formatted[text], ed.formatted[formatted] = formatted, formatted
+	return formatted
 }
 
 // line is a line as it stands and as `terraform fmt` would write it, which keeps every line break.
@@ -79,8 +87,6 @@ type line struct {
 func (l line) content() string { return strings.TrimSpace(l.raw) }
 
 func (l line) indent() string { return l.raw[:len(l.raw)-len(strings.TrimLeft(l.raw, " \t"))] }
-
-func (f formatter) splitLines(text string) []line { return pairLines(text, f.format(text)) }
 
 func pairLines(text, formattedText string) []line {
 	raw, formatted := strings.SplitAfter(text, "\n"), strings.SplitAfter(formattedText, "\n")

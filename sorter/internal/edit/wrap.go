@@ -89,18 +89,40 @@ func (w wrapping) isRetouched(line string) bool {
 // squeeze drops the blanks that formatting may change.
 func squeeze(line string) string { return strings.Join(strings.Fields(line), " ") }
 
-// wrap breaks the long new lines of a unit. Each pass breaks one expression on each such line,
-// outermost first.
-func (w wrapping) wrap(text string, f formatter) string {
-	// Indenting with tabs makes a line look shorter than it counts.
-	isSuspect := func(l string) bool { return len(l)+strings.Count(l, "\t") > w.width && !w.written[squeeze(l)] }
-	if !slices.ContainsFunc(strings.Split(text, "\n"), isSuspect) {
+// mayHoldLongLine is a cheap test that may say yes in error, never no.
+func (w wrapping) mayHoldLongLine(text string) bool {
+	for l := range strings.SplitSeq(text, "\n") {
+		// Indenting with tabs makes a line look shorter than it counts.
+		if len(l)+strings.Count(l, "\t") > w.width && !w.written[squeeze(l)] {
+			return true
+		}
+	}
+	return false
+}
+
+// wrapUnit returns the text of a unit with its long new lines broken. The lines that this adds have no
+// indentation yet.
+func (w wrapping) wrapUnit(file *source.File, unit Span) string {
+	text := file.Text(unit.Start, unit.End)
+	if !w.mayHoldLongLine(text) {
 		return text
 	}
+	var edits []Edit
+	for _, p := range paragraphsIn(file, unit) {
+		if old := file.Text(p.Start, p.End); w.mayHoldLongLine(old) {
+			edits = append(edits, Edit{file, p.Start, p.End, w.wrap(old, w.width-2*p.depth)})
+		}
+	}
+	return Splice(text, unit.Start, edits)
+}
+
+// wrap breaks the long new lines of a paragraph. Each pass breaks one expression on each such line,
+// outermost first.
+func (w wrapping) wrap(text string, width int) string {
 	for range maxPasses {
-		p := &breaker{text: text, lines: f.splitLines(text), newline: w.newline, width: w.width, long: map[int]bool{}}
+		p := &breaker{text: text, lines: pairLines(text, format(text)), newline: w.newline, width: width, long: map[int]bool{}}
 		for i, l := range p.lines {
-			isLong := !l.verbatim && p.column(i, l.codeEnd) > w.width
+			isLong := !l.verbatim && p.column(i, l.codeEnd) > width
 			if isLong && !w.written[squeeze(l.raw)] && !w.isRetouched(l.raw) {
 				p.long[i] = true
 			}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"tflint-ruleset-unordered/sorter/internal/edit"
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
 
@@ -90,13 +91,14 @@ func (c *checker) keepVetoes(result *Result, among func(id string) bool) {
 
 // fix starts over whenever a fix turns out not to hold, with that one vetoed.
 func (c *checker) fix(ctx context.Context, wanted func(Finding) bool) (*Result, error) {
+	editor := edit.NewEditor()
 	for {
 		vetoed := len(c.vetoes)
 		// Each attempt starts from the files as they are, whose blocks are drafted anew.
 		attempt := c.with(nil)
 		attempt.opts, attempt.changed = c.opts, map[inputKey]bool{}
 		f := &fixing{
-			checker: attempt, trial: trialOf(ctx),
+			checker: attempt, editor: editor, trial: trialOf(ctx),
 			edited: map[string]*source.File{}, unwrapped: map[string]bool{},
 			owes: map[string][]string{}, turns: map[findingKey]int{},
 		}

@@ -32,6 +32,7 @@ type fixing struct {
 	interfaces []InterfaceChange
 	unordered  []Unordered
 	applied    []*applied
+	editor     *edit.Editor
 	trial      *Trial
 }
 
@@ -88,7 +89,7 @@ func (f *fixing) wrap(original *checker) (files []*source.File) {
 		before, _ := original.workspace.Store.Read(path)
 		originals, staged = append(originals, before), append(staged, f.edited[path])
 	}
-	for i, wrapped := range edit.Finish(originals, staged) {
+	for i, wrapped := range f.editor.Finish(originals, staged) {
 		if wrapped != staged[i] {
 			f.edited[wrapped.Path], files = wrapped, append(files, wrapped)
 		}
@@ -134,7 +135,7 @@ func (f *fixing) round(pending []Finding, broken map[string]bool) []*source.File
 			taken = append(taken, finding)
 		}
 	}
-	files, err := edit.Stage(f.trial.tampered(batch.Edits))
+	files, err := f.editor.Stage(f.trial.tampered(batch.Edits))
 	if err != nil {
 		f.vetoUnparsable(taken)
 	}
@@ -177,7 +178,7 @@ func (f *fixing) vetoUnparsable(taken []Finding) {
 	const reason = "the rewrite would not parse, as with a heredoc inside a list; iterate a list by hand"
 	vetoed := len(f.vetoes)
 	for _, finding := range taken {
-		if _, err := edit.Stage(finding.fix.Edits); err != nil {
+		if _, err := f.editor.Stage(finding.fix.Edits); err != nil {
 			f.vetoes[finding.id] = reason
 		}
 	}

@@ -113,7 +113,7 @@ func (c *checker) compare(before, after *module.Workspace, files []string, fixes
 
 // alone returns what one fix alters apart from order, in the state that it was made for.
 func (c *checker) alone(a *applied) []verify.Difference {
-	files, err := edit.Stage(a.edits)
+	files, err := edit.NewEditor().Stage(a.edits)
 	if err != nil {
 		return nil
 	}
