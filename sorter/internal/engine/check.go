@@ -83,8 +83,11 @@ func newChecker(s *scope, opts Options, workspace *module.Workspace) *checker {
 }
 
 // with returns a checker for the state in which files replace those of the same path.
-func (c *checker) with(files []*source.File) *checker {
-	next := newChecker(c.scope, c.opts, c.workspace.With(files))
+func (c *checker) with(files []*source.File) *checker { return c.on(c.workspace.With(files)) }
+
+// on returns a checker that goes on with this one's run in a workspace.
+func (c *checker) on(workspace *module.Workspace) *checker {
+	next := newChecker(c.scope, c.opts, workspace)
 	next.vetoes, next.changed, next.chosen, next.isOneFinding = c.vetoes, c.changed, c.chosen, c.isOneFinding
 	next.opts.Progress = nil
 	return next

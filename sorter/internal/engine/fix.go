@@ -91,11 +91,11 @@ func (c *checker) keepVetoes(result *Result, among func(id string) bool) {
 
 // fix starts over whenever a fix turns out not to hold, with that one vetoed.
 func (c *checker) fix(ctx context.Context, wanted func(Finding) bool) (*Result, error) {
-	editor := edit.NewEditor()
+	editor, unchanged := edit.NewEditor(), c.workspace.With(nil)
 	for {
 		vetoed := len(c.vetoes)
 		// Each attempt starts from the files as they are, whose blocks are drafted anew.
-		attempt := c.with(nil)
+		attempt := c.on(unchanged)
 		attempt.opts, attempt.changed = c.opts, map[inputKey]bool{}
 		f := &fixing{
 			checker: attempt, editor: editor, trial: trialOf(ctx),
@@ -109,6 +109,7 @@ func (c *checker) fix(ctx context.Context, wanted func(Finding) bool) (*Result, 
 		if err != nil || len(c.vetoes) == vetoed {
 			return result, err
 		}
+		unchanged = attempt.workspace // It is another after an internal error.
 	}
 }
 

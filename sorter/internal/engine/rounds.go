@@ -60,9 +60,10 @@ func (f *fixing) converge(ctx context.Context, wanted func(Finding) bool) (*Resu
 		pending := where(last.Findings, isChosen)
 		modules := f.modules
 		if files := f.round(pending, first.broken); len(files) > 0 {
-			f.checker, modules = f.with(files), modulesOf(pending, files, f.modules)
+			modules = modulesOf(pending, files, f.modules)
+			f.advance(original, files)
 		} else if wrapped := f.wrap(original); len(wrapped) > 0 {
-			f.checker = f.with(wrapped)
+			f.advance(original, wrapped)
 		} else if !f.isInterim {
 			break
 		}
@@ -80,6 +81,16 @@ func (f *fixing) converge(ctx context.Context, wanted func(Finding) bool) (*Resu
 	last.Interfaces, last.Unordered = f.interfaces, f.unordered
 	last.wasFixable, last.edited = wasFixable, slices.Collect(maps.Values(f.edited))
 	return last, nil
+}
+
+// advance moves on to the state with some more changed files. Of the earlier states, only the original
+// one is needed again.
+func (f *fixing) advance(original *checker, files []*source.File) {
+	if f.checker == original {
+		f.checker = f.with(files)
+	} else {
+		f.checker = f.on(f.workspace.Advance(files))
+	}
 }
 
 // wrap comes last, so that no line stays broken for the sake of a passing form.

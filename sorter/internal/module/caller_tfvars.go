@@ -16,20 +16,16 @@ import (
 //	ports = { web = 80, admin = 81 }
 type tfvars struct {
 	// home is the module or unit that the file belongs to, or else its own folder.
-	home    *Module
-	path    string
-	items   map[string]*source.Item
-	entries map[string]*Attribute
+	home  *Module
+	path  string
+	items map[string]*source.Item
 }
 
 // tfvars returns the caller that a file is. If the file is not valid, it has no arguments.
 func (w *Workspace) tfvars(path string) *Caller {
 	if w.tfvarsFiles[path] == nil {
 		file, items, _ := w.items(path)
-		t := &tfvars{
-			home: w.Module(w.homeOf(filepath.Dir(path))), path: path,
-			items: map[string]*source.Item{}, entries: map[string]*Attribute{},
-		}
+		t := &tfvars{home: w.Module(w.homeOf(filepath.Dir(path))), path: path, items: map[string]*source.Item{}}
 		for _, item := range items {
 			if !item.IsBlock {
 				t.items[item.Name] = item
@@ -121,10 +117,11 @@ func (m *Module) namesakes() (found []*Caller) {
 func (t *tfvars) arguments(name string) []*Attribute { return listOf(t.entry(name)) }
 
 func (t *tfvars) entry(name string) *Attribute {
-	if item := t.items[name]; item != nil && t.entries[name] == nil {
-		t.entries[name] = t.home.newAttribute(item.File, item.Attribute(), nil, nil)
+	item := t.items[name]
+	if item != nil && t.home.entries[item] == nil {
+		t.home.entries[item] = t.home.newAttribute(item.File, item.Attribute(), nil, nil)
 	}
-	return t.entries[name]
+	return t.home.entries[item]
 }
 
 func (t *tfvars) gap(v *Variable) *Gap {

@@ -23,9 +23,11 @@ type Module struct {
 	Errors []error
 
 	// declared lists the items of each address: a declaration, then its overrides.
-	declared   map[string][]*source.Item
-	items      []*source.Item
-	blocks     map[*source.Item]*Block
+	declared map[string][]*source.Item
+	items    []*source.Item
+	blocks   map[*source.Item]*Block
+	// entries are those of the tfvars files whose home the module is.
+	entries    map[*source.Item]*Attribute
 	variables  map[string]*Variable
 	locals     map[string]*Attribute
 	references map[referent][]*Expr
@@ -46,15 +48,15 @@ func newModule(w *Workspace, dir string) *Module {
 	return &Module{
 		Dir: dir, Workspace: w,
 		declared: map[string][]*source.Item{}, blocks: map[*source.Item]*Block{},
+		entries:   map[*source.Item]*Attribute{},
 		variables: map[string]*Variable{}, decoded: map[string]*Expr{}, callees: map[*source.Item][]string{},
 	}
 }
 
-func load(w *Workspace, dir string) *Module {
-	m := newModule(w, dir)
-	folder := w.Store.List(dir)
+func (m *Module) load() {
+	folder := m.Workspace.Store.List(m.Dir)
 	if folder.Err != nil {
-		m.Errors = append(m.Errors, &source.Error{Path: dir, Message: folder.Err.Error()})
+		m.Errors = append(m.Errors, &source.Error{Path: m.Dir, Message: folder.Err.Error()})
 	}
 	for _, overrides := range []bool{false, true} {
 		for _, path := range folder.Files {
@@ -63,7 +65,6 @@ func load(w *Workspace, dir string) *Module {
 			}
 		}
 	}
-	return m
 }
 
 func (m *Module) loadFile(path string, shadowed bool) {

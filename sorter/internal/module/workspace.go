@@ -14,6 +14,8 @@ type Workspace struct {
 	Store *source.Store
 
 	modules map[string]*Module
+	// outdated holds the modules that Advance has handed on, until they are asked for.
+	outdated map[string]*Module
 	// installed maps a call to the folder that `terraform init` filled.
 	installed   map[callName]string
 	callers     map[*Module]*outsiders
@@ -59,10 +61,19 @@ func (w *Workspace) DataFiles() iter.Seq[string] { return maps.Keys(w.dataFiles)
 // Module returns the module in a folder, given by its absolute path.
 func (w *Workspace) Module(dir string) *Module {
 	key := w.Store.Real(dir)
-	if w.modules[key] == nil {
-		w.modules[key] = load(w, dir)
+	if w.modules[key] != nil {
+		return w.modules[key]
 	}
-	return w.modules[key]
+	m := w.outdated[key]
+	if m != nil && m.Dir == dir {
+		m.reload(w)
+	} else {
+		m = newModule(w, dir)
+		m.load()
+	}
+	delete(w.outdated, key)
+	w.modules[key] = m
+	return m
 }
 
 func (w *Workspace) items(path string) (*source.File, []*source.Item, error) {
