@@ -15,7 +15,7 @@ const (
 
 // inParts returns what run would return for c.
 func (c *checker) inParts(ctx context.Context, run func(*checker) (*Result, error)) (*Result, error) {
-	parts := c.parts(cmp.Or(trialOf(ctx).PartSize, max(minPartSize, len(c.modules)/maxParts)))
+	parts := c.parts(ctx, cmp.Or(trialOf(ctx).PartSize, max(minPartSize, len(c.modules)/maxParts)))
 	if len(parts) < 2 {
 		return run(c)
 	}
@@ -43,10 +43,11 @@ func (c *checker) inParts(ctx context.Context, run func(*checker) (*Result, erro
 }
 
 // parts fills each part with families until it has a size.
-func (c *checker) parts(size int) (parts [][]string) {
+func (c *checker) parts(ctx context.Context, size int) (parts [][]string) {
 	if len(c.modules) <= size {
 		return nil
 	}
+	go c.workspace.ReadAhead(ctx, c.modules)
 	var linked [][]string
 	for _, names := range c.shared {
 		var dirs []string

@@ -54,12 +54,28 @@ func (s *Scope) Eval(e *module.Expr) *Term {
 		if output := s.output(e); output != nil {
 			return output
 		}
+		return s.access(e)
 	default:
 	}
 	args := make([]*Term, len(operands))
 	for i, operand := range operands {
 		args[i] = s.Eval(operand)
 	}
+	return s.applyOnce(e, args)
+}
+
+// access has a short way for a.b, the commonest of all expressions.
+func (s *Scope) access(e *module.Expr) *Term {
+	collection, key := s.Eval(e.Args[0]), e.Args[1]
+	if key.Op == module.Literal && !collection.Failed && !collection.IsSensitive() {
+		if element := collection.child(key.Constant()); element != nil {
+			return element
+		}
+	}
+	return s.applyOnce(e, []*Term{collection, s.Eval(key)})
+}
+
+func (s *Scope) applyOnce(e *module.Expr, args []*Term) *Term {
 	last, ok := s.shared.applied[e]
 	if !ok || !slices.Equal(last.args, args) {
 		last = application{args, s.apply(e, args).bounded(s.shared.size, e, args)}
@@ -146,9 +162,11 @@ func delegate(e *module.Expr, node hclsyntax.Expression, args []*Term) *Term {
 		return failure(e, args...)
 	}
 	t := opaque(e, args...)
-	plain, marks := v.UnmarkDeep()
-	if t.Value = plain; len(marks) > 0 {
-		t.marked = v
+	t.Value = v
+	if mayHaveMarks := slices.ContainsFunc(args, (*Term).hasMarks) || funcs.Of(e.Name).Has(funcs.Hides); mayHaveMarks {
+		if plain, marks := v.UnmarkDeep(); len(marks) > 0 {
+			t.Value, t.marked = plain, v
+		}
 	}
 	return t
 }

@@ -67,6 +67,9 @@ func (t *Term) child(key cty.Value) *Term {
 	if !ok || t.Value.Type().IsSetType() {
 		return nil
 	}
+	if t.draft == nil && !t.hasMarks() && IsIterable(t.Value) && IsKeyed(t.Value) {
+		return t.member(name)
+	}
 	if t.members == nil {
 		t.members = make(map[string]*Term, len(t.Entries()))
 		for _, e := range t.Entries() {
@@ -75,6 +78,32 @@ func (t *Term) child(key cty.Value) *Term {
 		}
 	}
 	return t.members[name]
+}
+
+// member is child for a map or object whose elements need no tracing. It spares taking all of it apart.
+func (t *Term) member(name string) *Term {
+	if found := t.members[name]; found != nil {
+		return found
+	}
+	var element cty.Value
+	switch kind := t.Value.Type(); {
+	case kind.IsObjectType() && kind.HasAttribute(name):
+		element = t.Value.GetAttr(name)
+	case kind.IsMapType() && t.Value.HasIndex(cty.StringVal(name)).True():
+		element = t.Value.Index(cty.StringVal(name))
+	default:
+		return nil
+	}
+	if t.members == nil {
+		t.members = map[string]*Term{}
+	}
+	t.members[name] = t.untraced(element, Label(name))
+	return t.members[name]
+}
+
+// untraced returns an element of which no more is known than that it is one of t's. tag tells it from the others.
+func (t *Term) untraced(element cty.Value, tag uint64) *Term {
+	return &Term{Value: element, origin: t.origin, label: Mix(t.label, tag), inputs: t.inputs}
 }
 
 // Entries returns the elements of a collection in the order in which Terraform iterates them.
@@ -115,8 +144,10 @@ func (t *Term) Entries() []Entry {
 			e.Term, e.Place = drafts[i].Term.as(element, t.origin), drafts[i].Place
 		case IsKeyed(t.Value) && named[key.AsString()] != nil:
 			e.Term = named[key.AsString()].as(element, t.origin)
+		case IsKeyed(t.Value):
+			e.Term = t.untraced(element, Label(key.AsString()))
 		default:
-			e.Term = &Term{Value: element, origin: t.origin, label: Mix(t.label, uint64(i)), inputs: t.inputs}
+			e.Term = t.untraced(element, uint64(i))
 			if origin.By == Set {
 				e.Term.origin = origin
 			}
@@ -176,18 +207,24 @@ func listOf(entries []Entry, e *module.Expr) *Term {
 
 func objectOf(members map[string]*Term, e *module.Expr) *Term {
 	values := make(map[string]cty.Value, len(members))
-	var entries []Entry
+	hasMarks := false
 	for name, member := range members {
-		values[name], entries = member.Value, append(entries, Entry{Key: cty.StringVal(name), Term: member})
+		values[name], hasMarks = member.Value, hasMarks || member.hasMarks()
 	}
 	t := computed(cty.ObjectVal(values), e)
-	if slices.ContainsFunc(entries, Entry.hasMarks) {
+	if hasMarks {
 		for name, member := range members {
 			values[name] = member.withMarks()
 		}
 		t.marked = cty.ObjectVal(values)
 	}
-	t.draft = func() []Entry { return entries }
+	t.members = members
+	t.draft = func() (entries []Entry) {
+		for name, member := range members {
+			entries = append(entries, Entry{Key: cty.StringVal(name), Term: member})
+		}
+		return entries
+	}
 	return t
 }
 

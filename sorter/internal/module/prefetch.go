@@ -19,13 +19,26 @@ func (w *Workspace) Prefetch(ctx context.Context, dirs []string) {
 		}
 		return
 	}
+	onOtherCores(ctx, dirs, w.prefetch)
+}
+
+// ReadAhead is Prefetch for the bytes alone, which the search for callers needs of every folder.
+func (w *Workspace) ReadAhead(ctx context.Context, dirs []string) {
+	onOtherCores(ctx, dirs, func(dir string) {
+		for _, path := range w.Store.List(dir).Files {
+			_, _ = w.Store.Read(path) // The check meets the same error, and reports it.
+		}
+	})
+}
+
+func onOtherCores(ctx context.Context, dirs []string, work func(dir string)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range max(1, runtime.GOMAXPROCS(0)-1) {
 		workers.Go(func() {
 			// From the end, so as not to wait for the files that the check is reading.
 			for i := len(dirs) - int(next.Add(1)); i >= 0 && ctx.Err() == nil; i = len(dirs) - int(next.Add(1)) {
-				w.prefetch(dirs[i])
+				work(dirs[i])
 			}
 		})
 	}

@@ -29,6 +29,10 @@ func matchName(target Target) string {
 }
 
 func matches(pattern, name string) bool {
+	// Most patterns are for another type, which shows at once.
+	if plain := strings.IndexAny(pattern, "*{."); plain >= 0 && !strings.HasPrefix(name, pattern[:plain]) {
+		return false
+	}
 	return doublestar.MatchUnvalidated(strings.ReplaceAll(pattern, ".", "/"), name)
 }
 
