@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"tflint-ruleset-unordered/sorter/internal/parallel"
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
 
@@ -48,7 +49,7 @@ func (ed *Editor) Stage(edits []Edit) ([]*source.File, error) { return ed.apply(
 // wrapping is returned as it is.
 func (ed *Editor) Finish(originals, staged []*source.File) []*source.File {
 	finished := make([]*source.File, len(staged))
-	sideBySide(len(staged), func(i int) { finished[i] = ed.finish(originals[i], staged[i]) })
+	parallel.Each(len(staged), func(i int) { finished[i] = ed.finish(originals[i], staged[i]) })
 	return finished
 }
 
@@ -86,7 +87,7 @@ func (ed *Editor) apply(edits []Edit, wraps bool) ([]*source.File, error) {
 		byFile, edits = append(byFile, edits[:count]), edits[count:]
 	}
 	files, errs := make([]*source.File, len(byFile)), make([]error, len(byFile))
-	sideBySide(len(byFile), func(i int) {
+	parallel.Each(len(byFile), func(i int) {
 		original := byFile[i][0].File
 		if files[i], errs[i] = ed.applyToFile(original, byFile[i]); errs[i] == nil && wraps {
 			files[i] = ed.finish(original, files[i])

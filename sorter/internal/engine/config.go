@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -80,6 +81,13 @@ func (c *configs) of(dir string) *settings {
 		c.byFolder[dir] = c.find(dir)
 	}
 	return c.byFolder[dir]
+}
+
+// apart returns what is known so far, for use beside c.
+func (c *configs) apart() *configs {
+	other := newConfigs(c.opts, c.store)
+	maps.Copy(other.byFolder, c.byFolder)
+	return other
 }
 
 func (c *configs) explicitFile() string {

@@ -19,19 +19,9 @@ func (c *checker) inParts(ctx context.Context, run func(*checker) (*Result, erro
 	if len(parts) < 2 {
 		return run(c)
 	}
-	whole := &Result{secrets: map[Location]bool{}}
-	// readers counts the parts that decode each data file.
-	readers := map[string]int{}
-	for _, modules := range parts {
-		part := c.part(modules, whole.Modules)
-		result, err := run(part)
-		if err != nil {
-			return nil, err
-		}
-		whole.add(result)
-		for path := range part.workspace.DataFiles() {
-			readers[path]++
-		}
+	whole, readers, err := c.runParts(parts, run)
+	if err != nil {
+		return nil, err
 	}
 	if slices.ContainsFunc(whole.filesShown(), func(path string) bool { return readers[c.store.Real(path)] > 1 }) {
 		// No part alone can tell what a change to that file does, or whether it holds a secret.
@@ -70,17 +60,14 @@ func (c *checker) parts(ctx context.Context, size int) (parts [][]string) {
 	return parts
 }
 
-// part returns a checker that reports on some modules, after others are done.
-func (c *checker) part(modules []string, done int) *checker {
-	s, opts := *c.scope, c.opts
-	s.modules = modules
-	if done > 0 {
-		s.nested, s.interrupted = nil, nil // The first part has reported them.
+// part returns a checker that reports on some modules, and may run beside those of other parts.
+func (c *checker) part(modules []string, isFirst bool) *checker {
+	s := *c.scope
+	s.modules, s.configs, s.obstacles = modules, s.configs.apart(), map[string]string{}
+	if !isFirst {
+		s.nested, s.interrupted = nil, nil // One part reports them.
 	}
-	if c.opts.Progress != nil {
-		opts.Progress = func(checked, _ int) { c.opts.Progress(done+checked, len(c.modules)) }
-	}
-	part := newChecker(&s, opts, c.workspace.Apart())
+	part := newChecker(&s, c.opts, c.workspace.Apart())
 	part.isOneFinding = c.isOneFinding
 	return part
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -11,20 +12,32 @@ import (
 
 // This file joins the results of the parts of a run.
 
-// add takes over the result of a part, without anything that would keep the part's trees alive.
+// detached returns the result of a part, without anything that would keep the part's trees alive.
+func (r *Result) detached() *Result {
+	d := newDetacher()
+	light := *r
+	light.checker, light.secrets = nil, map[Location]bool{}
+	light.Findings, light.Fixed, light.edited = nil, nil, nil
+	for _, f := range r.Findings {
+		light.secrets[f.Location], light.secrets[f.Origin] = r.ShowsSecret(f.Location), r.ShowsSecret(f.Origin)
+		f.hasSecretPatch = f.fix != nil && r.patchShowsSecret(f)
+		light.Findings = append(light.Findings, d.finding(f))
+	}
+	for _, f := range r.Fixed {
+		light.Fixed = append(light.Fixed, d.finding(f))
+	}
+	for _, file := range r.edited {
+		light.edited = append(light.edited, source.NewFile(file.Path, file.Bytes))
+	}
+	return &light
+}
+
+// add takes over the detached result of a part.
 func (r *Result) add(part *Result) {
-	detached := newDetacher()
-	for _, f := range part.Findings {
-		r.secrets[f.Location], r.secrets[f.Origin] = part.ShowsSecret(f.Location), part.ShowsSecret(f.Origin)
-		f.hasSecretPatch = f.fix != nil && part.patchShowsSecret(f)
-		r.Findings = append(r.Findings, detached.finding(f))
-	}
-	for _, f := range part.Fixed {
-		r.Fixed = append(r.Fixed, detached.finding(f))
-	}
-	for _, file := range part.edited {
-		r.edited = append(r.edited, source.NewFile(file.Path, file.Bytes))
-	}
+	maps.Copy(r.secrets, part.secrets)
+	r.Findings = append(r.Findings, part.Findings...)
+	r.Fixed = append(r.Fixed, part.Fixed...)
+	r.edited = append(r.edited, part.edited...)
 	r.Changes = append(r.Changes, part.Changes...)
 	r.Interfaces = append(r.Interfaces, part.Interfaces...)
 	r.Unordered = append(r.Unordered, part.Unordered...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"tflint-ruleset-unordered/sorter/internal/edit"
 )
@@ -16,6 +17,7 @@ type Trial struct {
 	Tamper func(text string) string
 	// Vetoes gathers the reasons of the vetoes.
 	Vetoes []string
+	mu     sync.Mutex
 	// PartSize, if set, replaces the number of modules from which on a run is done in parts.
 	PartSize int
 }
@@ -30,6 +32,12 @@ func WithTrial(ctx context.Context, trial *Trial) context.Context {
 func trialOf(ctx context.Context) *Trial {
 	trial, _ := ctx.Value(trialKey{}).(*Trial)
 	return cmp.Or(trial, &Trial{})
+}
+
+func (t *Trial) noteVeto(reason string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.Vetoes = append(t.Vetoes, reason)
 }
 
 func (t *Trial) tampered(edits []edit.Edit) []edit.Edit {

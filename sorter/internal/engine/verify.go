@@ -180,7 +180,7 @@ func (f *fixing) veto(a *applied, d verify.Difference) {
 		if f.vetoes[id] == "" {
 			f.vetoes[id] = "the rewrite was tried and would change more than order (" + d.Reason +
 				"); iterate a list by hand"
-			f.trial.Vetoes = append(f.trial.Vetoes, d.Reason)
+			f.trial.noteVeto(d.Reason)
 		}
 	}
 }

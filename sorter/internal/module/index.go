@@ -14,6 +14,8 @@ import (
 // never change a source, so one index serves every state of the files.
 type index struct {
 	roots []string
+	// unfixed holds the files as they were before any fix.
+	unfixed *source.Store
 	// givesUp, if set, ends the scan early.
 	givesUp func() bool
 	once    sync.Once
@@ -26,8 +28,9 @@ type index struct {
 	// named lists the modules by their lastName, and tfvarsIn the tfvars files by that of their folder.
 	named, tfvarsIn map[string][]string
 
-	// setting maps a name to the tfvars files that set it. It is nil until it is needed.
-	setting map[string][]string
+	// setting maps a name to the tfvars files that set it.
+	setting     map[string][]string
+	settingOnce sync.Once
 
 	// computed is mentions for the sources in computing, and lost are the modules in which one of
 	// them stays unknown. Both are nil until a workspace has evaluated those.
@@ -168,14 +171,15 @@ func (w *Workspace) lostCalls() (lost []*Caller) {
 // tfvarsSetting returns the tfvars files under the search roots that had an entry before any fix.
 func (w *Workspace) tfvarsSetting(name string) []string {
 	x := w.indexed()
-	if x.setting == nil {
+	x.settingOnce.Do(func() {
 		x.setting = map[string][]string{}
+		unfixed := &Workspace{Store: x.unfixed.Apart()}
 		for _, path := range x.tfvars {
-			_, items, _ := w.items(path)
+			_, items, _ := unfixed.items(path)
 			for _, item := range items {
 				x.setting[item.Name] = append(x.setting[item.Name], path)
 			}
 		}
-	}
+	})
 	return x.setting[name]
 }

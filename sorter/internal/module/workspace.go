@@ -31,7 +31,8 @@ type Workspace struct {
 
 // NewWorkspace returns a workspace in which callers are looked for under the search roots.
 func NewWorkspace(store *source.Store, searchRoots []string) *Workspace {
-	return (&Workspace{Store: store, index: &index{roots: searchRoots}, dataFiles: map[string]bool{}}).With(nil)
+	x := &index{roots: searchRoots, unfixed: store}
+	return (&Workspace{Store: store, index: x, dataFiles: map[string]bool{}}).With(nil)
 }
 
 // With returns a workspace in which files replace those of the same path.
@@ -48,9 +49,10 @@ func (w *Workspace) With(files []*source.File) *Workspace {
 }
 
 // Apart returns a workspace for the same state of the files, which shares no syntax tree with this one.
+// Once Families has returned, the two may be used side by side.
 func (w *Workspace) Apart() *Workspace {
 	next := w.With(nil)
-	next.Store, next.dataFiles = w.Store.Apart(), map[string]bool{}
+	next.Store, next.dataFiles, next.installed = w.Store.Apart(), map[string]bool{}, maps.Clone(w.installed)
 	return next
 }
 
