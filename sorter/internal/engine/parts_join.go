@@ -27,7 +27,7 @@ func (r *Result) detached() *Result {
 		light.Fixed = append(light.Fixed, d.finding(f))
 	}
 	for _, file := range r.edited {
-		light.edited = append(light.edited, source.NewFile(file.Path, file.Bytes))
+		light.edited = append(light.edited, d.file(file))
 	}
 	return &light
 }
@@ -87,6 +87,7 @@ type detacher struct {
 	checkers  map[*checker]*checker
 	fixes     map[*rewrite.Fix]*rewrite.Fix
 	summaries map[summaryKey]*applied
+	files     map[*source.File]*source.File
 }
 
 type summaryKey struct {
@@ -95,7 +96,18 @@ type summaryKey struct {
 }
 
 func newDetacher() detacher {
-	return detacher{map[*checker]*checker{}, map[*rewrite.Fix]*rewrite.Fix{}, map[summaryKey]*applied{}}
+	return detacher{
+		checkers: map[*checker]*checker{}, fixes: map[*rewrite.Fix]*rewrite.Fix{},
+		summaries: map[summaryKey]*applied{}, files: map[*source.File]*source.File{},
+	}
+}
+
+// file returns the same text without its syntax trees.
+func (d detacher) file(parsed *source.File) *source.File {
+	if d.files[parsed] == nil {
+		d.files[parsed] = source.NewFile(parsed.Path, parsed.Bytes)
+	}
+	return d.files[parsed]
 }
 
 // finding keeps as much of a fix as Preview and Patches need.
@@ -107,11 +119,16 @@ func (d detacher) finding(f Finding) Finding {
 		d.checkers[f.checker] = f.checker.apart()
 	}
 	if d.fixes[f.fix] == nil {
-		d.fixes[f.fix] = &rewrite.Fix{Edits: f.fix.Edits}
+		edits := slices.Clone(f.fix.Edits)
+		for i := range edits {
+			edits[i].File = d.file(edits[i].File)
+		}
+		d.fixes[f.fix] = &rewrite.Fix{Edits: edits}
 	}
 	key := summaryKey{f.fix, f.module}
 	if d.summaries[key] == nil {
 		d.summaries[key] = f.checker.summarize(f.fix, f.module)
+		d.summaries[key].edits = d.fixes[f.fix].Edits
 	}
 	f.checker, f.fix, f.summary = d.checkers[f.checker], d.fixes[f.fix], d.summaries[key]
 	return f
