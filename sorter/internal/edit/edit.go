@@ -57,8 +57,8 @@ func (ed *Editor) finish(original, staged *source.File) *source.File {
 	w := newWrapping(original, staged)
 	var edits []Edit
 	for _, unit := range units(staged) {
-		if old, wrapped := staged.Text(unit.Start, unit.End), w.wrapUnit(staged, unit); wrapped != old {
-			edits = append(edits, Edit{staged, unit.Start, unit.End, ed.layOut(old, wrapped)})
+		if breaks := w.wrapUnit(staged, unit); len(breaks) > 0 {
+			edits = append(edits, Edit{staged, unit.Start, unit.End, ed.applyToUnit(staged, unit, breaks)})
 		}
 	}
 	if len(edits) == 0 {
@@ -120,8 +120,7 @@ func (ed *Editor) applyToFile(file *source.File, edits []Edit) (*source.File, er
 		before := leading(edits, func(e Edit) bool { return e.Start < unit.Start })
 		laidOut, edits = append(laidOut, edits[:before]...), edits[before:]
 		if inside := leading(edits, func(e Edit) bool { return e.End <= unit.End }); inside > 0 {
-			old := file.Text(unit.Start, unit.End)
-			text := ed.layOut(old, Splice(old, unit.Start, edits[:inside]))
+			text := ed.applyToUnit(file, unit, edits[:inside])
 			laidOut, edits = append(laidOut, Edit{file, unit.Start, unit.End, text}), edits[inside:]
 		}
 	}
@@ -158,6 +157,15 @@ func units(file *source.File) (spans []Span) {
 		spans = append(spans, Span{headOf(file, item.Start), item.End})
 	}
 	return spans
+}
+
+// itemsIn returns the top-level items of a unit.
+func itemsIn(file *source.File, unit Span) []*source.Item {
+	items, _ := file.Items()
+	startsAt := func(item *source.Item, at int) int { return item.Start - at }
+	first, _ := slices.BinarySearchFunc(items, unit.Start, startsAt)
+	end, _ := slices.BinarySearchFunc(items, unit.End, startsAt)
+	return items[first:end]
 }
 
 // Splice applies sorted edits to text, which stands at offset in their file.

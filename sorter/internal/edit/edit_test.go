@@ -42,6 +42,8 @@ func TestApply(t *testing.T) {
 		"wraps loops":                {"a {\n  b = OLD\n}\n", "[for x in " + long + " : " + long + "]", "a {\n  b = [\n    for x in " + long + " :\n    " + long + "\n  ]\n}\n"},
 		"wraps conditionals":         {"a {\n  b = OLD\n}\n", "c ? " + long + " : " + long, "a {\n  b = (\n    c\n    ? " + long + "\n    : " + long + "\n  )\n}\n"},
 		"keeps to a narrow file":     {narrow + "a {\n  b = OLD\n}\n", "f(" + long + ", " + long[:35] + ")", narrow + "a {\n  b = f(\n    " + long + ",\n    " + long[:35] + ",\n  )\n}\n"},
+		"keeps untouched blocks":     {"a {\r\n  n {\r\n    x=1\r\n  }\r\n  b   = OLD\r\n  ccc = 2\r\n  m {\r\n    y = 1\r\n  }\r\n}\r\n", "[\n1,\n]", "a {\r\n  n {\r\n    x=1\r\n  }\r\n  b = [\r\n    1,\r\n  ]\r\n  ccc = 2\r\n  m {\r\n    y = 1\r\n  }\r\n}\r\n"},
+		"counts a block's depth":     {"a {\n  n {\n    b = OLD\n  }\n}\n", "f(" + long + ", " + long + "nn)", "a {\n  n {\n    b = f(\n      " + long + ",\n      " + long + "nn,\n    )\n  }\n}\n"},
 		"leaves a long line long":    {"a {\n  b = f(OLD, " + long + ", " + long + ")\n}\n", "NEWER", "a {\n  b = f(NEWER, " + long + ", " + long + ")\n}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -49,6 +51,12 @@ func TestApply(t *testing.T) {
 			wantText(t, []edit.Edit{replace(file, "OLD", c.text)}, c.after)
 		})
 	}
+}
+
+func TestApplyIndentsAnUntouchedBlockThatMovesDeeper(t *testing.T) {
+	file := source.NewFile("main.tf", []byte("a {\n  b = 1\n  n {\n    x = 1\n  }\n  c = 2\n}\n"))
+	edits := []edit.Edit{replace(file, "b = 1", "outer {"), replace(file, "c = 2", "}")}
+	wantText(t, edits, "a {\n  outer {\n    n {\n      x = 1\n    }\n  }\n}\n")
 }
 
 func TestApplyRefuses(t *testing.T) {

@@ -32,12 +32,7 @@ type paragraph struct {
 // paragraphsIn returns the paragraphs of a unit, in order.
 func paragraphsIn(file *source.File, unit Span) []paragraph {
 	var members []paragraph
-	items, _ := file.Items()
-	first, _ := slices.BinarySearchFunc(items, unit.Start, func(item *source.Item, at int) int { return item.Start - at })
-	for _, item := range items[first:] {
-		if item.Start >= unit.End {
-			break
-		}
+	for _, item := range itemsIn(file, unit) {
 		if item.IsBlock {
 			members = append(members, membersOf(file, item.Block(), 0)...)
 		} else {

@@ -100,27 +100,30 @@ func (w wrapping) mayHoldLongLine(text string) bool {
 	return false
 }
 
-// wrapUnit returns the text of a unit with its long new lines broken. The lines that this adds have no
+// wrapUnit returns the edits that break the long new lines of a unit. The lines that they add have no
 // indentation yet.
-func (w wrapping) wrapUnit(file *source.File, unit Span) string {
-	text := file.Text(unit.Start, unit.End)
-	if !w.mayHoldLongLine(text) {
-		return text
+func (w wrapping) wrapUnit(file *source.File, unit Span) (edits []Edit) {
+	if !w.mayHoldLongLine(file.Text(unit.Start, unit.End)) {
+		return nil
 	}
-	var edits []Edit
 	for _, p := range paragraphsIn(file, unit) {
-		if old := file.Text(p.Start, p.End); w.mayHoldLongLine(old) {
-			edits = append(edits, Edit{file, p.Start, p.End, w.wrap(old, w.width-2*p.depth)})
+		old := file.Text(p.Start, p.End)
+		if !w.mayHoldLongLine(old) {
+			continue
+		}
+		if wrapped := w.wrap(old, w.width-2*p.depth); wrapped != old {
+			edits = append(edits, Edit{file, p.Start, p.End, wrapped})
 		}
 	}
-	return Splice(text, unit.Start, edits)
+	return edits
 }
 
 // wrap breaks the long new lines of a paragraph. Each pass breaks one expression on each such line,
 // outermost first.
 func (w wrapping) wrap(text string, width int) string {
 	for range maxPasses {
-		p := &breaker{text: text, lines: pairLines(text, format(text)), newline: w.newline, width: width, long: map[int]bool{}}
+		lines := pairLines(text, format(text))
+		p := &breaker{text: text, lines: lines, newline: w.newline, width: width, long: map[int]bool{}}
 		for i, l := range p.lines {
 			isLong := !l.verbatim && p.column(i, l.codeEnd) > width
 			if isLong && !w.written[squeeze(l.raw)] && !w.isRetouched(l.raw) {
