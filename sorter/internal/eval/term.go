@@ -19,6 +19,8 @@ type Term struct {
 	// marked is the value with its sensitive parts marked, if it has any.
 	marked cty.Value
 	draft  func() []Entry
+	// isAssembled means that the value is made of the very terms in the draft, which no conversion has changed.
+	isAssembled bool
 	// origin orders the elements if the draft does not.
 	origin Origin
 	// isWrittenSorted is set on an object whose keys are written in sorted order.
@@ -141,9 +143,9 @@ func (t *Term) Entries() []Entry {
 		e := Entry{Key: key, Place: Place{{Origin: origin, Index: i}}}
 		switch {
 		case fits:
-			e.Term, e.Place = drafts[i].Term.as(element, t.origin), drafts[i].Place
+			e.Term, e.Place = t.holding(drafts[i].Term, element), drafts[i].Place
 		case IsKeyed(t.Value) && named[key.AsString()] != nil:
-			e.Term = named[key.AsString()].as(element, t.origin)
+			e.Term = t.holding(named[key.AsString()], element)
 		case IsKeyed(t.Value):
 			e.Term = t.untraced(element, Label(key.AsString()))
 		default:
@@ -158,6 +160,14 @@ func (t *Term) Entries() []Entry {
 		t.markParts()
 	}
 	return t.parts
+}
+
+// holding returns a term of t's draft with the value that it has in t.
+func (t *Term) holding(drafted *Term, element cty.Value) *Term {
+	if t.isAssembled {
+		return drafted
+	}
+	return drafted.as(element, t.origin)
 }
 
 // keyOf returns the key of one of t's entries. An element of a set is its own key.
@@ -201,7 +211,7 @@ func listOf(entries []Entry, e *module.Expr) *Term {
 		}
 		t.marked = cty.TupleVal(values)
 	}
-	t.draft = func() []Entry { return entries }
+	t.isAssembled, t.draft = true, func() []Entry { return entries }
 	return t
 }
 
@@ -218,7 +228,7 @@ func objectOf(members map[string]*Term, e *module.Expr) *Term {
 		}
 		t.marked = cty.ObjectVal(values)
 	}
-	t.members = members
+	t.isAssembled, t.members = true, members
 	t.draft = func() (entries []Entry) {
 		for name, member := range members {
 			entries = append(entries, Entry{Key: cty.StringVal(name), Term: member})
