@@ -163,5 +163,18 @@ func TestHiddenFailureShapes(t *testing.T) {
 			content:  "dynamic \"volumes\" {\nfor_each = [jsonencode(step.value)]\ncontent { name = volumes.value }\n}",
 			declined: "sensitive as a whole",
 		},
+		"null set that a loop fails on under try": {
+			beside: stepsOf("list(string)") + "locals {\nall = toset(var.steps)\n}", callers: calling(`steps = ["z", "a"]`, "steps = null"),
+			sink: network("try([for s in local.all : s], null)"), fixed: "var.steps == null ? null :",
+		},
+		"lookup of a partly unknown map": {
+			beside: stepsOf("map(string)") + "locals {\nall = { extra = var.steps }\n}", feed: `lookup(local.all, "extra", ` + byName + ")",
+			callers: "resource \"terraform_data\" \"d\" {}\n" + calling(`steps = { z = terraform_data.d.id, a = "2" }`),
+			mode:    order, fixed: `contains(keys(local.all), "extra")`,
+		},
+		"default whose elements share an inferred type": {
+			beside: "variable \"all\" {\ntype = map(object({ steps = any }))\ndefault = { web = { " + steps + " }, api = { steps = {} } }\n}",
+			feed:   "var.all.web.steps", content: valueOnly, callers: calling(""), mode: list, declined: "share one inferred type",
+		},
 	})
 }

@@ -57,6 +57,14 @@ func (c *Changes) RequireSameInference(argument *module.Attribute, slot *flow.Sl
 	return nil
 }
 
+// RequireSameDefault is RequireSameInference for the default of a slot's variable.
+func (c *Changes) RequireSameDefault(slot *flow.Slot) error {
+	if slot.Variable.Default == nil {
+		return nil
+	}
+	return c.RequireSameInference(slot.Variable.Default.Attribute, slot)
+}
+
 // evaluate returns the value of text, unknown wherever it reads anything.
 func evaluate(text string) cty.Value {
 	node, _ := hclsyntax.ParseExpression([]byte(text+"\n"), "", hcl.InitialPos)

@@ -115,6 +115,7 @@ func (f keyFinder) ofLookup(e *module.Expr) (Keys, error) {
 		return keys, err
 	}
 	err = cmp.Or(err, f.requireUnmarked(e))
-	exists := code.Call("can", f.Code(e.Args[0]).Index(f.Code(e.Args[1])))
+	// can() would be unknown while any part of the value is, and lookup() is not.
+	exists := code.Call("contains", code.Call("keys", f.Code(e.Args[0])), f.asKey(e.Args[1], f.Code(e.Args[1])))
 	return Preferred(code.If(exists, keys.List(), fallback.List())), err
 }

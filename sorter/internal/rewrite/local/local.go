@@ -95,7 +95,8 @@ func (l *Lister) list(r *Reader, layout *Layout) error {
 		}
 	}
 	layout.KeepsNull = layout.KeepsNull || slices.ContainsFunc(f.readers, (*Reader).takesNull)
-	f.seesNull = f.seesNull || layout.KeepsNull
+	catchesNull := len(f.definitions) > 0 && slices.ContainsFunc(f.allReaders(), (*Reader).isCaught)
+	f.seesNull = f.seesNull || layout.KeepsNull || catchesNull
 	for _, joined := range f.readers[1:] {
 		l.RelyOn(joined.feed) // its own fix would take the definitions for what they are now
 	}

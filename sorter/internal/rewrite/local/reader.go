@@ -59,6 +59,9 @@ func (r *Reader) readsKey() bool { return r.KeyRead() != nil }
 // takesNull reports whether the reader is an attribute, to which null is not the same as an empty list.
 func (r *Reader) takesNull() bool { return r.isSink && r.block == nil }
 
+// isCaught reports whether failing to iterate, as on null, selects a fallback.
+func (r *Reader) isCaught() bool { return IsCaught(r.feed) }
+
 // variable returns the name that a loop keeps for the elements of a list with the layout.
 func (r *Reader) variable(layout *Layout) string {
 	loop := r.loop.Loop

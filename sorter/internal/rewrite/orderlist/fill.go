@@ -37,7 +37,7 @@ func (l *Lists) fill(slot *flow.Slot) error {
 			updated = append(updated, argument)
 		}
 	}
-	if err := cmp.Or(f.resetWhereReplaced(updated), f.defaults()); err != nil {
+	if err := cmp.Or(f.resetWhereReplaced(updated), f.defaults(), f.RequireSameDefault(slot)); err != nil {
 		return err
 	}
 	if f.written == 0 && f.missed != nil {

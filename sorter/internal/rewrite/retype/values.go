@@ -29,6 +29,9 @@ func (t *retyping) convertValues() error {
 				return err
 			}
 		}
+		if err := t.RequireSameDefault(slot); err != nil {
+			return err
+		}
 	}
 	return nil
 }
