@@ -18,6 +18,11 @@ func (s *Scope) call(e *module.Expr, args []*Term) *Term {
 	if selected := s.selection(e, args); selected != nil {
 		return selected
 	}
+	if e.IsCall("contains") && len(args) == 2 && !e.Spread {
+		if isThere, ok := args[0].holdsString(args[1]); ok {
+			return computed(cty.BoolVal(isThere), e)
+		}
+	}
 	t := opaque(e, args...)
 	row := flow.Called(e)
 	if funcs.Of(e.Name).IsComputable() {
@@ -68,6 +73,22 @@ func (s *Scope) selection(e *module.Expr, args []*Term) *Term {
 		return args[0].Entries()[0].Term.hiddenIf(args[0].hasMarks())
 	}
 	return s.onFiles(e, args)
+}
+
+// holdsString is contains() for plain strings, which a loop may ask of one list for each of its elements.
+func (t *Term) holdsString(wanted *Term) (isThere, ok bool) {
+	if t.hasMarks() || wanted.hasMarks() || !funcs.AreStrings([]cty.Value{wanted.Value}) {
+		return false, false
+	}
+	if t.strings == nil && IsIterable(t.Value) && !IsKeyed(t.Value) {
+		t.strings = map[string]bool{}
+		if elements := t.Value.AsValueSlice(); funcs.AreStrings(elements) {
+			for _, element := range elements {
+				t.strings[element.AsString()] = true
+			}
+		}
+	}
+	return t.strings[wanted.Value.AsString()], len(t.strings) > 0
 }
 
 // suitsElements reports whether a default converts to the type of a map's elements. An object takes any.

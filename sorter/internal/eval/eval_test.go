@@ -38,6 +38,8 @@ func TestEvaluate(t *testing.T) {
 		{`[lookup({ a = 1 }, "a", 2), lookup({}, "a", null), lookup(tomap({ a = "x" }), "b", 2), try(lookup({}, "a"), "none")]`, `[1,null,"2","none"]`},
 		{`[alltrue([]), alltrue([true, false]), anytrue([]), anytrue([false, "true"])]`, `[true,false,false,true]`},
 		{`[replace("a.b", ".", "-"), replace("a1", "/[0-9]/", "_"), startswith("ab", "a"), endswith("ab", "a")]`, `["a-b","a_",true,false]`},
+		{`[distinct(["b", "a", "b"]), distinct(["a", null, 1, "1"]), distinct([[1], [1]]), distinct([])]`, `[["b","a"],["a",null,"1"],[[1]],[]]`},
+		{`[contains(["a"], "a"), contains(toset(["a"]), "b"), contains([1], "1"), contains([], "a"), can(contains({ a = "a" }, "a"))]`, `[true,false,false,false,false]`},
 		{`nonsensitive(setproduct(sensitive(["a"]), ["b"]))`, `[["a","b"]]`},
 		{`[concat([[1], [2]]...), zipmap(["b", "a"], [1, 2]).b, values({ b = 1, a = 2 }), path.module]`, `[[1,2],1,[2,1],"."]`},
 	} {
@@ -49,7 +51,7 @@ func TestEvaluate(t *testing.T) {
 }
 
 func TestWhatCannotBeComputedIsUnknown(t *testing.T) {
-	for _, expr := range []string{`try(bcrypt("a"), 1)`, `can(r.x.id)`, `r.x.on ? 1 : 2`, `[for s in ["a"] : s if bcrypt(s) != ""]`, `r.x[*].id`, `{ (r.x.id) = 1 }`} {
+	for _, expr := range []string{`try(bcrypt("a"), 1)`, `can(r.x.id)`, `r.x.on ? 1 : 2`, `[for s in ["a"] : s if bcrypt(s) != ""]`, `r.x[*].id`, `contains(["a", r.x.id], "b")`, `distinct(["a", r.x.id])`, `{ (r.x.id) = 1 }`} {
 		if got := evaluate("result = " + expr); got.IsKnown() {
 			t.Errorf("%s = %#v", expr, got)
 		}

@@ -16,22 +16,23 @@ type Term struct {
 	// Value is unknown where it cannot be computed. Failed tells an error from lack of knowledge.
 	Value  cty.Value
 	Failed bool
+	// isAssembled means that the value is made of the very terms in the draft, which no conversion has changed.
+	isAssembled bool
+	// isWrittenSorted is set on an object whose keys are written in sorted order.
+	isWrittenSorted bool
 	// marked is the value with its sensitive parts marked, if it has any.
 	marked cty.Value
 	draft  func() []Entry
-	// isAssembled means that the value is made of the very terms in the draft, which no conversion has changed.
-	isAssembled bool
 	// origin orders the elements if the draft does not.
 	origin Origin
-	// isWrittenSorted is set on an object whose keys are written in sorted order.
-	isWrittenSorted bool
 	// label and inputs identify the computation, for want of a known value.
 	label  uint64
 	inputs []*Term
 
-	// These remember the answers of Entries, child, Digest and bounded.
+	// These remember the answers of Entries, child, holdsString, Digest and bounded.
 	parts   []Entry
 	members map[string]*Term
+	strings map[string]bool
 	sum     uint64
 	size    int
 }

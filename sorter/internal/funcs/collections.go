@@ -59,6 +59,31 @@ var lookup = defineVariadic(anyType, func(args []cty.Value) (cty.Value, error) {
 	return args[2].WithMarks(marks, keyMarks), nil
 }, []function.Parameter{asMarked, {Type: cty.String, AllowMarked: true}}, &asMarked)
 
+// distinct has a short way for strings, since the library's function compares every pair of elements.
+var distinct = function.New(&function.Spec{
+	Params:       stdlib.DistinctFunc.Params(),
+	Type:         stdlib.DistinctFunc.ReturnTypeForValues,
+	RefineResult: (*cty.RefinementBuilder).NotNull,
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		elements := args[0].AsValueSlice()
+		if len(elements) == 0 || !AreStrings(elements) {
+			return stdlib.Distinct(args[0])
+		}
+		seen := map[string]bool{}
+		return cty.ListVal(slices.DeleteFunc(elements, func(element cty.Value) bool {
+			isRepeat := seen[element.AsString()]
+			seen[element.AsString()] = true
+			return isRepeat
+		})), nil
+	},
+})
+
+// AreStrings reports whether each of some unmarked values is a known string.
+func AreStrings(values []cty.Value) bool {
+	isOther := func(v cty.Value) bool { return !v.IsKnown() || v.IsNull() || v.Type() != cty.String }
+	return !slices.ContainsFunc(values, isOther)
+}
+
 var one = define(anyType, func(args []cty.Value) (cty.Value, error) {
 	switch t := args[0].Type(); {
 	case t.IsMapType() || t.IsObjectType():

@@ -47,7 +47,7 @@ var table = map[string]Row{
 	// Lists.
 	"concat": {Effect: Chains, Passes: Unified, traits: OnlyMoves | Joins, impl: stdlib.ConcatFunc},
 	"distinct": {
-		Effect: Keeps, Passes: Unified, traits: Listifies | OnlyMoves | Drops | Dedupes, impl: stdlib.DistinctFunc,
+		Effect: Keeps, Passes: Unified, traits: Listifies | OnlyMoves | Drops | Dedupes, impl: distinct,
 	},
 	"compact":    {Effect: Keeps, Members: Strings, traits: Listifies | OnlyMoves | Drops, impl: stdlib.CompactFunc},
 	"slice":      {Effect: Keeps, traits: Drops | Positional, impl: stdlib.SliceFunc},
