@@ -62,6 +62,19 @@ func TestPartsGiveWhatOneRunGives(t *testing.T) {
 	}
 }
 
+func TestProgressCountsEachModuleOfEachPartOnce(t *testing.T) {
+	files := law.Files{"a/main.tf": nil, "b/main.tf": nil, "c/main.tf": nil, "d/main.tf": nil}
+	opts := modes[0].options(emptyRepository(t), files)
+	var counts [][2]int
+	opts.Progress = func(done, total int) { counts = append(counts, [2]int{done, total}) }
+	if _, err := sorter.Fix(engine.WithTrial(t.Context(), &engine.Trial{PartSize: 1}), opts); err != nil {
+		t.Fatal(err)
+	}
+	if want := [][2]int{{1, 4}, {2, 4}, {3, 4}, {4, 4}}; !slices.Equal(counts, want) {
+		t.Errorf("progress is %v, want %v", counts, want)
+	}
+}
+
 // Two modules that never call each other read one file, which only the second takes for a secret.
 func TestPartsThatShareADataFile(t *testing.T) {
 	const reader = `locals { steps = yamldecode(file("${path.module}/../steps.yaml")) }

@@ -23,9 +23,10 @@ type Module struct {
 	Errors []error
 
 	// declared lists the items of each address: a declaration, then its overrides.
-	declared map[string][]*source.Item
-	items    []*source.Item
-	blocks   map[*source.Item]*Block
+	declared    map[string][]*source.Item
+	items       []*source.Item
+	itemsByType map[string][]*source.Item
+	blocks      map[*source.Item]*Block
 	// entries are those of the tfvars files whose home the module is.
 	entries    map[*source.Item]*Attribute
 	variables  map[string]*Variable
@@ -141,7 +142,17 @@ func (m *Module) Declaration(address string) *Block {
 
 // Blocks returns the top-level blocks of one type.
 func (m *Module) Blocks(blockType string) []*Block {
-	return m.BlocksWhere(func(item *source.Item) bool { return item.Name == blockType })
+	if m.itemsByType == nil {
+		m.itemsByType = map[string][]*source.Item{}
+		for _, item := range m.items {
+			m.itemsByType[item.Name] = append(m.itemsByType[item.Name], item)
+		}
+	}
+	var found []*Block
+	for _, item := range m.itemsByType[blockType] {
+		found = append(found, m.block(item))
+	}
+	return found
 }
 
 // BlocksWhere returns the top-level blocks of which the declaration or an override passes. It parses no other.
