@@ -129,6 +129,8 @@ func TestOrderThatPassesThroughAFunctionIsReportedAndLeftAlone(t *testing.T) {
 		{`formatlist("%s-%s", length(var.hosts), var.names)`, "", ""},
 		{"matchkeys(keys(var.hosts), values(var.hosts), var.names)", "unordered_input", "matchkeys"},
 		{"matchkeys(var.names, var.names, keys(var.hosts))", "", ""},
+		{`split(",", join(",", keys(var.hosts)))`, "unordered_input", "split"},
+		{`split(",", join(",", var.names))`, "", ""},
 		{"transpose({ a = var.names })", "unordered_lost_order", "transpose"},
 		{"jsondecode(jsonencode(var.hosts))", "unordered_input", "jsondecode"},
 		{"jsondecode(jsonencode(var.names))", "", ""},

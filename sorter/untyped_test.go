@@ -50,6 +50,7 @@ func TestSortingAValueOfUnknownShapeIsOneLevelDownAndHasNoFix(t *testing.T) {
 		{"values(local.rules)", "env.value", "values() lists a map"},
 		{"merge(local.rules, { a = 1 })", "env.value", "merge() makes a map"},
 		{"local.rules", "env.key", "used as a map or set"},
+		{"tomap(local.rules)", "env.value", "used as a map or set"},
 		{"local.rules", "env.value", ""},
 		{"sort(toset(local.rules))", "env.value", ""},
 		{"toset([local.rules])", "env.value", ""},

@@ -22,7 +22,7 @@ func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how s
 	switch {
 	case agree:
 		f.Severity = Notice
-		f.Message += " The two orders agree for now; the next entry may not."
+		f.Message += " The two orders agree for now; a later entry may change that."
 	case orders.Written != nil && !c.flow.IsConstant(origin):
 		f.Message += " The module's own values show it." + sideBySide(orders)
 	case orders.Written != nil:
@@ -49,6 +49,8 @@ func (c *checker) whatSorts(origin *module.Expr) string {
 		return origin.Name + "() makes a set, which is sorted"
 	case origin.Op == module.For && origin.Loop.Key != nil:
 		return "the for expression makes a map, which is sorted by key"
+	case origin.Op == module.Object && len(origin.Entries()) == 1:
+		return "the entries are merged into a map, which is sorted by key"
 	case origin.Op == module.Object:
 		return "the entries are written as a map, which is sorted by key"
 	case c.flow.Of(origin).May(module.SetKind):

@@ -43,7 +43,7 @@ func kindOfInput(slot *flow.Slot) string {
 	case slot.Type.Kind != module.AnyKind:
 		return kind
 	case !slot.IsShown():
-		return "untyped and used as " + kind
+		return "untyped and used as a map or made into one"
 	case slot.IsMixed():
 		return "untyped and in some calls holds " + kind
 	}

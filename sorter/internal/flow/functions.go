@@ -10,9 +10,7 @@ import (
 // This file describes the result of a call, with one method for each funcs.Effect.
 
 // spreadable are the effects that are understood with an ellipsis too.
-var spreadable = []funcs.Effect{
-	funcs.Chains, funcs.Merges, funcs.Collects, funcs.Spells, funcs.Counts,
-}
+var spreadable = []funcs.Effect{funcs.Chains, funcs.Merges, funcs.Collects, funcs.Spells, funcs.Counts}
 
 // Called returns the row of the function that e calls without an ellipsis, or else the zero row.
 func Called(e *module.Expr) funcs.Row {
@@ -59,9 +57,10 @@ func (a *Analysis) call(e *module.Expr) Value {
 		return Value{a.transposed(e)}
 	case funcs.Finds:
 		return Value{{Expr: e, ordered: &Order{Size: Many, Incidental: true}}}
-	case funcs.Sorts, funcs.Splits:
-		order := &Order{Size: Many, Incidental: effect == funcs.Sorts, IsForeign: e.Name == "range"}
-		return Value{{Kind: module.ListKind, Expr: e, parts: a.members(e, nil), ordered: order}}
+	case funcs.Sorts:
+		return Value{a.sorted(e)}
+	case funcs.Splits:
+		return Value{a.split(e)}
 	case funcs.Converts:
 		return a.conversion(e)
 	case funcs.Decodes:
@@ -172,6 +171,14 @@ func (a *Analysis) kept(e *module.Expr) *Shape {
 	}}
 }
 
+func (a *Analysis) sorted(e *module.Expr) *Shape {
+	order := &Order{Size: Many, Incidental: true, IsForeign: e.Name == "range"}
+	if e.Name == "range" && len(e.Args) == 1 {
+		order.Size = countSize(e.Args[0])
+	}
+	return &Shape{Kind: module.ListKind, Expr: e, parts: a.members(e, nil), ordered: order}
+}
+
 func (a *Analysis) chained(e *module.Expr) *Shape {
 	operands := a.operands(e)
 	kind := module.ListKind
@@ -182,7 +189,11 @@ func (a *Analysis) chained(e *module.Expr) *Shape {
 		if e.Spread {
 			return chain(a.orders(e, false)...)
 		}
-		return chain(a.ordersInTurn(e.Args)...)
+		order := chain(a.ordersInTurn(e.Args)...)
+		if a.joinsOneAtMost(e) {
+			order.Size = min(order.Size, One)
+		}
+		return order
 	}}
 }
 
@@ -247,6 +258,9 @@ func (a *Analysis) listed(e *module.Expr) *Shape {
 func (a *Analysis) collected(e *module.Expr) *Shape {
 	return &Shape{Kind: module.SetKind, Expr: e, parts: membersOf(a.operands(e)...), order: func() Order {
 		orders := a.orders(e, false)
+		if e.Name == "setintersection" && slices.ContainsFunc(orders, func(o Order) bool { return o.Size < Many }) {
+			orders[0].Size = min(orders[0].Size, One)
+		}
 		if e.Name != "setunion" {
 			orders = orders[:1]
 		}
@@ -288,6 +302,9 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 			order.Losses = append(order.Losses, o.Losses...)
 		}
 		order.Losses = Unique(order.Losses)
+		if a.joinsOneAtMost(e) {
+			order.Size = min(order.Size, One)
+		}
 		if slices.ContainsFunc(orders, func(o Order) bool { return o.Incidental && o.Size == Many }) &&
 			!order.Has(Input, NumericKeys, LostOrder) {
 			// Entries added to a map of unknown or deliberate order have no place of their own.

@@ -84,6 +84,17 @@ func (a *Analysis) transposed(e *module.Expr) *Shape {
 	}}
 }
 
+// split describes split(), whose pieces have the order of a list that join() has put into the text.
+func (a *Analysis) split(e *module.Expr) *Shape {
+	return &Shape{Kind: module.ListKind, Expr: e, parts: a.members(e, nil), order: func() Order {
+		order := Order{Size: Many}
+		if text := a.definitionOf(e.Args[len(e.Args)-1]); text.IsCall("join") && len(text.Args) == 2 {
+			order.Losses = a.Of(text.Args[1]).Order().through(e).Losses
+		}
+		return order
+	}}
+}
+
 // reread describes jsondecode(jsonencode(value)), by which authors shed the types of a value and keep its order.
 func (a *Analysis) reread(e, value *module.Expr) *Shape {
 	return &Shape{Expr: e, parts: only(a.decoded), order: func() Order { return a.Of(value).Order().through(e) }}

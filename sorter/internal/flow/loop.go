@@ -191,7 +191,8 @@ func (a *Analysis) picksOne(e, filter *module.Expr) bool {
 		return false
 	}
 	return slices.ContainsFunc(filter.Args, func(side *module.Expr) bool {
-		isOldKey := side.Binder == e && (side.Ref == module.LoopKeyRef || a.Of(e.Loop.Source).Is(module.SetKind))
+		hasNoRepeats := e.Loop.Source.IsCall("keys", "distinct") || a.Of(e.Loop.Source).Is(module.SetKind)
+		isOldKey := side.Binder == e && (side.Ref == module.LoopKeyRef || hasNoRepeats)
 		return (isOldKey || side.Equals(e.Loop.Key)) && !readsLoop(side.Opposite(), e)
 	})
 }

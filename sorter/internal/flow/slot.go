@@ -112,15 +112,22 @@ func (s *Slot) child(step Step, t *module.Type, field *module.Field) Cell {
 func (s *Slot) order() Order {
 	switch kind := s.Settled(); {
 	case s.isOpen() && !s.isUsedAsMap():
-		return Order{Size: Many}
+		return Order{Size: s.size()}
 	case s.isOpen(), kind == module.MapKind, kind == module.SetKind:
-		return Order{Size: Many, Losses: []Loss{{Cause: Input, Slot: s}}}
+		return Order{Size: s.size(), Losses: []Loss{{Cause: Input, Slot: s}}}
 	case kind == module.ObjectKind:
 		// The type fixes the keys, so callers have no order to lose.
 		return Order{Size: sizeOf(len(s.Type.Fields)), Incidental: true}
 	default:
-		return Order{Size: Many}
+		return Order{Size: s.size()}
 	}
+}
+
+func (s *Slot) size() Size {
+	if s.isLimitedToOne() {
+		return One
+	}
+	return Many
 }
 
 // Name returns the name of the variable or attribute, or "" for the elements of a collection.

@@ -124,7 +124,7 @@ func (a *Analysis) namesMembers(source *module.Expr, keys []*module.Expr) bool {
 
 // iterated returns the order in which a loop or a block, whose keys have the uses, meets the members of source.
 func (a *Analysis) iterated(source *module.Expr, keys []*module.Expr) Order {
-	if a.namesMembers(source, keys) || choosesMap(source) {
+	if a.namesMembers(source, keys) || choosesMap(source) || source.IsCall("tomap") {
 		return a.Of(source).keyedBy(source)
 	}
 	return a.Of(source).Order()

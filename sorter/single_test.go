@@ -1,0 +1,56 @@
+package sorter_test
+
+import "testing"
+
+func TestFeedThatNeverHoldsTwoIsSilent(t *testing.T) {
+	const switches = "variable \"on\" {\ntype = bool\n}\nvariable \"tier\" {\ntype = string\n}\n"
+	for feed, isSingle := range map[string]bool{
+		`merge(var.on ? { b = 1 } : {}, !var.on ? { a = 1 } : {})`:                    true,
+		`merge(var.on ? { b = 1 } : {}, var.on ? null : { a = 1 })`:                   true,
+		`merge(var.on ? { b = 1 } : {}, var.on ? { a = 1 } : {})`:                     false,
+		`merge(var.on ? { b = 1, c = 1 } : {}, var.on ? {} : { a = 1 })`:              false,
+		`merge(var.on ? { b = 1 } : {}, var.on ? {} : { a = 1 }, { c = 1 })`:          false,
+		`merge(var.tier == "x" ? { b = 1 } : {}, var.tier == "y" ? { a = 1 } : {})`:   true,
+		`merge(var.tier == "x" ? { b = 1 } : {}, var.tier != "x" ? { a = 1 } : {})`:   true,
+		`merge(var.tier == "x" ? { b = 1 } : {}, var.tier != "y" ? { a = 1 } : {})`:   false,
+		`merge(var.tier != "x" ? { b = 1 } : {}, var.tier != "y" ? { a = 1 } : {})`:   false,
+		`toset(concat(var.on && var.tier == "x" ? ["b"] : [], !var.on ? ["a"] : []))`: true,
+		`toset(concat(var.on || var.tier == "x" ? ["b"] : [], !var.on ? ["a"] : []))`: false,
+		`toset(concat(var.on || var.tier == "x" ? [] : ["b"], var.on ? ["a"] : []))`:  true,
+		`{ for i in range(var.on ? 1 : 0) : i => i }`:                                 true,
+		`{ for i in range(var.on ? 20 : 0) : i => i }`:                                false,
+		`[for k in keys(var.hosts) : k if k == var.tier]`:                             true,
+		`[for k in keys(var.hosts) : k if k != var.tier]`:                             false,
+		`setintersection(var.names, [var.tier])`:                                      true,
+		`setintersection(var.names, [var.tier, "a"])`:                                 false,
+	} {
+		findings := checkTexts(t, "main.tf", hostsAndNames+switches+podWithEnv(feed, "env.value"))
+		if isSingle != (len(findings) == 0) {
+			t.Errorf("%s: got %v", feed, findings)
+		}
+	}
+}
+
+func TestInputThatAValidationLimitsToOneIsSilent(t *testing.T) {
+	for condition, isSingle := range map[string]bool{
+		"length(var.app.env) <= 1":                              true,
+		"length(var.app.env) < 2 && var.app.on":                 true,
+		"var.app.env == null || length(var.app.env) == 1":       true,
+		"var.app.env == null ? true : length(var.app.env) <= 1": true,
+		"var.app.env != null ? length(var.app.env) <= 1 : true": true,
+		"length(var.app.env) <= 2":                              false,
+		"length(var.app.env) >= 1":                              false,
+		"length(var.app.tags) <= 1":                             false,
+		"var.app.on || length(var.app.env) <= 1":                false,
+		"var.app.on ? true : length(var.app.env) <= 1":          false,
+	} {
+		variable := "variable \"app\" {\ntype = object({ env = map(string), tags = map(string), on = bool })\n" +
+			"validation {\ncondition = " + condition + "\nerror_message = \"No.\"\n}\n}\n"
+		if findings := checkTexts(t, "main.tf", variable+podWithEnv("var.app.env", "env.key")); isSingle != (len(findings) == 0) {
+			t.Errorf("%s: got %v", condition, findings)
+		}
+		if findings := checkTexts(t, "main.tf", variable+podWithEnv("merge(var.app.env, var.app.tags)", "env.key")); len(findings) != 1 {
+			t.Errorf("%s, merged: got %v", condition, findings)
+		}
+	}
+}
