@@ -38,6 +38,7 @@ type Module struct {
 	callsByDir map[string][]*source.Item
 	values     *values
 	providers  *providers
+	requires   map[Release]bool
 	hidden     map[string]bool
 	shadowed   []*source.File
 	reading    *reading
@@ -49,7 +50,7 @@ func newModule(w *Workspace, dir string) *Module {
 	return &Module{
 		Dir: dir, Workspace: w,
 		declared: map[string][]*source.Item{}, blocks: map[*source.Item]*Block{},
-		entries:   map[*source.Item]*Attribute{},
+		entries: map[*source.Item]*Attribute{}, requires: map[Release]bool{},
 		variables: map[string]*Variable{}, decoded: map[string]*Expr{}, callees: map[*source.Item][]string{},
 	}
 }

@@ -28,7 +28,12 @@ func (r Release) version(patch int) *version.Version {
 
 // Requires reports whether the module cannot run on a Terraform older than a release. One without
 // a required_version runs on whatever its callers allow, and, failing those, on a current one.
-func (m *Module) Requires(release Release) bool { return !m.runsBefore(release, map[*Module]bool{}) }
+func (m *Module) Requires(release Release) bool {
+	if _, ok := m.requires[release]; !ok {
+		m.requires[release] = !m.runsBefore(release, map[*Module]bool{})
+	}
+	return m.requires[release]
+}
 
 func (m *Module) runsBefore(release Release, seen map[*Module]bool) bool {
 	if seen[m] {
