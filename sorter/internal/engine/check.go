@@ -46,8 +46,9 @@ type checker struct {
 	// user has picked the finding to fix.
 	chosen       map[string]bool
 	isOneFinding bool
-	// isInterim is set for the checks between rounds of fixes, whose advice on modes no one reads.
-	isInterim bool
+	// isInterim is set for the checks that a round of fixes follows, whose advice on modes no one reads.
+	// Of all but the first, only the fixes are used: seeksOnlyFixes.
+	isInterim, seeksOnlyFixes bool
 	// followers are the findings whose fix only those of others make possible.
 	followers map[findingKey]bool
 
@@ -161,7 +162,10 @@ func (c *checker) checkModule(dir string, seen map[*module.Module]bool) (finding
 	if len(m.Errors) > 0 {
 		return nil, errs
 	}
-	findings = slices.Concat(c.sinkFindings(m), c.argumentFindings(m), c.positionFindings(m))
+	findings = slices.Concat(c.sinkFindings(m), c.argumentFindings(m))
+	if !c.seeksOnlyFixes {
+		findings = append(findings, c.positionFindings(m)...)
+	}
 	for i := range findings {
 		findings[i].module = dir
 	}

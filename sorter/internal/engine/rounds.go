@@ -69,6 +69,7 @@ func (f *fixing) converge(ctx context.Context, wanted func(Finding) bool) (*Resu
 		}
 		// Other modules seldom gain a finding, so they are checked again only at the end.
 		f.isInterim, f.opts.Progress = len(modules) < len(f.modules), nil
+		f.seeksOnlyFixes = f.isInterim
 		if last, err = f.check(ctx, modules); err != nil {
 			return nil, err
 		}
