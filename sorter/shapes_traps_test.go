@@ -176,5 +176,44 @@ func TestHiddenFailureShapes(t *testing.T) {
 			beside: "variable \"all\" {\ntype = map(object({ steps = any }))\ndefault = { web = { " + steps + " }, api = { steps = {} } }\n}",
 			feed:   "var.all.web.steps", content: valueOnly, callers: calling(""), mode: list, declined: "share one inferred type",
 		},
+		"null among records that a caller out of reach may pass": {
+			beside: stepsOf("any"), feed: "var.on ? var.steps : {}", callers: calling(`steps = { z = { dir = "1" }, a = { dir = "2" } }`),
+			later: law.Edit{File: "main.tf", Old: `a = { dir = "2" }`, New: "a = null"}, mode: order, fixed: "var.on ? var.steps : {}",
+		},
+		"sets of different types among fallbacks": {
+			beside: "locals {\nall = { extra = toset([2, 1]) }\n}\noutput \"o\" { value = local.all }", content: valueOnly,
+			feed: "try(local.all.extra, toset(var.names))", declined: "try() keeps the type of each set",
+		},
+		"key that a sensitive condition chooses": {
+			feed: `{ for n in var.names : "${n}${sensitive(true) ? "" : "x"}" => n }`, declined: "sensitive",
+		},
+		"sorted keys that a loop sorts anew": {
+			beside: stepsOf("map(string)"), feed: "{ for k, v in var.steps : upper(k) => v }",
+			callers: calling(`steps = { _z = "1", a = "2" }`), mode: order, fixed: `steps_order = ["_z", "a"]`,
+		},
+		"unlisted members ahead of a list": {
+			beside: stepsOf("set(string)"), feed: "setunion(var.steps, var.names)", callers: calling(`steps = ["q", "b"]`),
+			mode: order, fixed: "var.steps_order, tolist(var.steps), var.names",
+		},
+		"null is all that callers give to what is indexed": {
+			beside: stepsOf("any"), feed: "var.steps == null ? {} : { for i, s in var.steps : i => s }", content: "name = step.key",
+			callers: calling("steps = null"), mode: list, declined: "a loop takes it for a list",
+		},
+		"untyped input that is shown whole": {
+			beside: stepsOf("any") + `output "o" { value = var.steps }`, feed: "var.steps", callers: calling(steps),
+			mode: list, declined: "would come back as an empty map",
+		},
+		"old map whose values have the name of the key": {
+			beside: stepsOf("any"), feed: "var.steps", content: "name = step.key",
+			callers: calling(`steps = { z = { name = "1" }, a = null }`), mode: list, fixed: `{ key = "z", value =`,
+		},
+		"old map that no type rejects": {
+			beside: stepsOf("any\ndefault = {}"), feed: "var.steps == null ? {} : var.steps", content: "name = step.key",
+			callers: calling(steps, "steps = null"), mode: list, fixed: "!can(keys(var.steps))",
+		},
+		"sampled map that an unknown hides from concat": {
+			beside: stepsOf("any") + "variable \"more\" {}", sink: network("concat(values({ for s in var.steps : s => s }), var.more)"),
+			callers: calling("steps = [\"z\", \"a\"]\nmore = [\"q\"]"), fixed: "[for s in var.steps : s]",
+		},
 	})
 }

@@ -116,7 +116,11 @@ func (s *Scope) apply(e *module.Expr, args []*Term) *Term {
 		var names []string
 		members := map[string]*Term{}
 		for pair := range slices.Chunk(args, 2) {
-			name, ok := module.KeyText(pair[0].Value)
+			key := pair[0].Value
+			if key.IsKnown() && (key.IsNull() || !key.Type().IsPrimitiveType()) {
+				return failure(e, args...)
+			}
+			name, ok := module.KeyText(key)
 			if !ok {
 				return opaque(e, args...)
 			}

@@ -26,6 +26,17 @@ func (a *Analysis) Taint(v Value) (taint Taint) {
 	return taint
 }
 
+// TaintOf is Taint for an expression. A sensitive condition marks the result that it chooses.
+func (a *Analysis) TaintOf(e *module.Expr) Taint {
+	taint := a.Taint(a.Of(e))
+	if e.Op == module.Conditional {
+		for _, part := range e.Args {
+			taint |= a.TaintOf(part) & Sensitive
+		}
+	}
+	return taint
+}
+
 // IsSensitive reports whether the value as a whole is sensitive.
 func (v Value) IsSensitive() bool {
 	filled := v.Filled()
@@ -62,14 +73,14 @@ func (a *Analysis) shapeTaint(s *Shape) Taint {
 		taint |= a.Taint(a.In(s.Slot.Supplied()))
 	case s.Expr != nil && (s.Kind == module.AnyKind || s.Kind.IsPrimitive() || ownsMembers(s.Expr)):
 		for _, arg := range s.Expr.Args {
-			taint |= a.Taint(a.Of(arg))
+			taint |= a.TaintOf(arg)
 		}
 	case s.parts != nil:
 		taint |= a.Taint(a.Elements(Value{s}))
 		// A collection is also sensitive if what it is made from, or its keys, are.
 		if s.Expr != nil {
 			for _, arg := range s.Expr.Args {
-				taint |= a.Taint(a.Of(arg)) & Sensitive
+				taint |= a.TaintOf(arg) & Sensitive
 			}
 		}
 	}

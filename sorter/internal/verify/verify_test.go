@@ -53,6 +53,8 @@ func TestDifferences(t *testing.T) {
 		{"a missed key", fed("«toset→distinct»(var.l)", "v.key"), "would get other values"},
 		{"null", fed("coalesce(«toset→distinct»(var.l), [])", "v.value"), "with a null input, v of r.x would fail"},
 		{"an error that goes away", fed("«{ for s in var.l : s => s }→var.l»", "v.value"), ""},
+		{"a key that fails already",
+			fed("[for s in flatten([var.l]) : «keys({ (s) = 1 })[0]→tostring(s)»]", "v.value"), ""},
 		{"instances that fail already", fed("«r.y→distinct(var.l)»", "1") +
 			`resource "r" "y" { for_each = { for s in var.l : s => s } }`, ""},
 		{"sensitivity", fed("var.l", "«sensitive→tostring»(v.value)"), "would change in what is sensitive"},

@@ -58,7 +58,7 @@ func (d *Draft) Trust(e *module.Expr) error {
 }
 
 // MayBeSensitive reports whether any part of the value of e may be sensitive.
-func (d *Draft) MayBeSensitive(e *module.Expr) bool { return d.Taint(d.Of(e))&flow.Sensitive != 0 }
+func (d *Draft) MayBeSensitive(e *module.Expr) bool { return d.TaintOf(e)&flow.Sensitive != 0 }
 
 // NullTestable returns e for a comparison with null, which marks its result if any part of e is sensitive.
 func (d *Draft) NullTestable(e *module.Expr) (code.Expr, error) {

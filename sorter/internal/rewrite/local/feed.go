@@ -198,7 +198,7 @@ func (g gatherer) asLink(e *module.Expr) (*link, error) {
 func (g gatherer) alternatives(e *module.Expr, parts []*module.Expr) (*link, error) {
 	filled := slices.DeleteFunc(slices.Clone(parts), flow.IsBlank)
 	value := g.Of(e).Filled()
-	if IsKeyed(value) && g.MixesNullWithRecords(g.Elements(value)) {
+	if IsKeyed(value) && (g.MixesNullWithRecords(g.Elements(value)) || g.mayBeGivenNull(value, parts)) {
 		return nil, nil // null takes the type of the values beside it, but not inside a record
 	}
 	isSensitiveNull := func(part *module.Expr) bool { return g.Of(part).IsSensitive() && g.mayBeNull(part) }
@@ -222,13 +222,21 @@ func (g gatherer) alternatives(e *module.Expr, parts []*module.Expr) (*link, err
 	return nil, nil
 }
 
+// mayBeGivenNull reports whether one of some alternatives is an untyped map, in which any caller could put
+// null beside records, and some reader would take that null.
+func (g gatherer) mayBeGivenNull(value flow.Value, parts []*module.Expr) bool {
+	isList := func(part *module.Expr) bool { return part.Op == module.Tuple }
+	isUntyped := slices.ContainsFunc(g.Elements(value), isUntypedInput) && !slices.ContainsFunc(parts, isList)
+	return isUntyped && slices.ContainsFunc(g.allReaders(), (*Reader).takesNullValues)
+}
+
 // MixesNullWithRecords reports whether some elements are null and others have members. For those that
-// have no declared type, it looks at what the callers give.
+// have no declared type, it looks at what the callers give, through any wrappers.
 func (l *Lister) MixesNullWithRecords(elements flow.Value) bool {
-	all := slices.Clone(elements)
-	for _, s := range elements {
-		if isUntypedInput(s) {
-			all = append(all, l.Given(s.Slot)...)
+	all, seen := slices.Clone(elements), map[*flow.Slot]bool{}
+	for next := 0; next < len(all); next++ { //nolint:intrange // the slice grows meanwhile
+		if s := all[next]; isUntypedInput(s) && !seen[s.Slot] {
+			seen[s.Slot], all = true, append(all, l.Given(s.Slot)...)
 		}
 	}
 	return all.May(module.NullKind) && all.Some(hasMembers)

@@ -153,6 +153,10 @@ func (f keyFinder) ofFallbacks(function string, args []*module.Expr) (Keys, erro
 	if err := f.requireUnmarked(args...); err != nil {
 		return Keys{}, err
 	}
+	if e := args[0].Parent; f.Of(e).May(module.SetKind) && len(rest.parts) > 0 && !f.hasUniformElements(e) {
+		return Keys{}, f.DeclineAt(e, "try() keeps the type of each set, and a conditional between their members "+
+			"would not; make them all lists by hand")
+	}
 	// Order lists that stand beside their maps fall back just as those do.
 	own, isTried := triedOrderLists(first)
 	if others, areTried := triedOrderLists(rest); isTried && areTried && !f.KeepOrder {

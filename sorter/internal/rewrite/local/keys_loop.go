@@ -90,6 +90,7 @@ func (f keyFinder) ofRekeyedInput(e *module.Expr) (Keys, error) {
 		return Keys{}, draft.UnlessList(f.DeclineAt(e, "the input is sorted again by new keys, "+
 			"so an order list would also move the blocks of other callers; make the input a list"))
 	}
+	f.Rekeys = true
 	listed, err := f.keys(loop.Source)
 	if err != nil {
 		return Keys{}, err

@@ -57,12 +57,28 @@ func (f keyFinder) join(e *module.Expr, operands []Keys) Keys {
 		if own.Has(flow.Input) || e.Spread {
 			listed.parts = append(listed.parts, keys.parts...)
 		}
+		if !isOptional && !isLast && own.Has(flow.Input) && !keys.isExact && f.OrdersInputs && !e.Spread {
+			// All callers' blocks move, so what a caller leaves unlisted must stay ahead of the next operand.
+			keys.parts = append(slices.Clip(keys.parts), f.unlisted(e, e.Args[i]))
+		}
 		joined.parts, joined.isExact = append(joined.parts, keys.parts...), joined.isExact && keys.isExact
 	}
 	if isOptional && len(listed.parts) < len(joined.parts) {
 		return Preferred(code.If(code.HasElements(listed.List()), joined.List(), code.Tuple()))
 	}
 	return joined
+}
+
+// unlisted returns the keys of an operand of merge() or setunion(), as Terraform sorts them.
+func (f keyFinder) unlisted(call, operand *module.Expr) code.Expr {
+	if call.IsCall("setunion") {
+		return code.Call("tolist", f.Code(operand))
+	}
+	keys := code.Call("keys", f.Code(operand))
+	if f.mayBeNull(operand) {
+		return code.Call("try", keys, code.Tuple())
+	}
+	return keys
 }
 
 // OptIn is a literal that gets its written order only for the callers that set the order list of Input.

@@ -29,6 +29,8 @@ type Lister struct {
 	OrderLists   OrderLists
 	// Accepts, if set, reports whether the variables that a value is passed to will take a list.
 	Accepts func(flow.Use) bool
+	// Rekeys is set once a loop gives an input new keys, which may sort in another order than its own.
+	Rekeys bool
 	// OptIns gathers the literals that are merged with inputs.
 	OptIns []OptIn
 

@@ -59,6 +59,12 @@ func (r *Reader) readsKey() bool { return r.KeyRead() != nil }
 // takesNull reports whether the reader is an attribute, to which null is not the same as an empty list.
 func (r *Reader) takesNull() bool { return r.isSink && r.block == nil }
 
+// takesNullValues reports whether the reader needs the values, and may be content with null among them.
+func (r *Reader) takesNullValues() bool {
+	takesWhole := r.block == nil && r.loop == nil
+	return takesWhole || len(r.Values)+len(r.Wholes) > 0 && !NeedsObjects(r.Values)
+}
+
 // isCaught reports whether failing to iterate, as on null, selects a fallback.
 func (r *Reader) isCaught() bool { return IsCaught(r.feed) }
 

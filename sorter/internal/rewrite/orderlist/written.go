@@ -82,7 +82,7 @@ func soleLiteral(v flow.Value) *module.Expr {
 func (l *Lists) literalOrder(literal *module.Expr, slot *flow.Slot, syntax code.Syntax) code.Expr {
 	orders, ok := l.GivenOrders(literal, slot)
 	// Under --keep-order a list in sorted order is where the next entry can go last.
-	isNeedless := !l.areJoined && (len(orders.Written) < 2 || orders.Agree() && !l.KeepOrder)
+	isNeedless := !l.areJoined && (len(orders.Written) < 2 || orders.Agree() && !l.KeepOrder && !l.Lister.Rekeys)
 	if !ok || isNeedless || l.Of(literal).Order().Incidental {
 		return code.Expr{}
 	}

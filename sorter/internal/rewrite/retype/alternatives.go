@@ -68,6 +68,26 @@ func fallsBackOnList(read *module.Expr) bool {
 	return slices.ContainsFunc(others, func(other *module.Expr) bool { return other.Op == module.Tuple })
 }
 
+// takesListsToo reports whether the inputs are untyped, and no read would fail on a list.
+func (t *retyping) takesListsToo() bool {
+	rejectsList := func(read *module.Expr) bool {
+		others, areUnified := alternativesTo(read)
+		isBesideMap := areUnified && slices.ContainsFunc(others, func(e *module.Expr) bool { return e.Op == module.Object })
+		needsKeys := read.Parent.IsCall("keys", "values", "merge", "tomap", "lookup")
+		makesInstances := read.Parent == nil && isIterated(read) && !feedsBlock(read)
+		return (isBesideMap || needsKeys || makesInstances) && !local.IsCaught(read)
+	}
+	isTyped := func(slot *flow.Slot) bool { return !isUntyped(slot) }
+	return !slices.ContainsFunc(t.Slots, isTyped) && !slices.ContainsFunc(slices.Concat(t.reads, t.outermostReads()), rejectsList)
+}
+
+// isIndexed reports whether a loop over a read calls its key an index.
+func isIndexed(read *module.Expr) bool {
+	loop := read.Parent
+	return loop != nil && loop.Op == module.For && loop.Loop.Source == read &&
+		slices.Contains([]string{"i", "j", "idx", "index"}, loop.Loop.KeyName)
+}
+
 func hasOwnDefault(e *module.Expr) bool {
 	return e.IsCall("lookup") && len(e.Args) == 3 && !flow.IsBlank(e.Args[2])
 }

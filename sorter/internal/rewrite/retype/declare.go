@@ -84,10 +84,16 @@ func (t *retyping) validateKeys(slot *flow.Slot) error {
 	declaration, list := slot.Variable.Block, code.Var(slot.Name())
 	keys := code.Call("distinct", list.Splat(t.layout.KeyName))
 	condition := code.Equal(code.Call("length", keys), code.Call("length", list))
-	if !t.IsAlwaysThere(slot) || slices.ContainsFunc(t.reads, t.mayFilterOutNull) {
-		condition = code.Call("try", condition, code.Name("true")) // for null
+	rule, otherwise := "Each "+t.layout.KeyName+" in "+slot.Name()+" must be unique.", code.Name("true")
+	if isUntyped(slot) {
+		// No type stops a caller that still passes a map.
+		rule = "The value of " + slot.Name() + " must be a list in which each " + t.layout.KeyName + " is unique."
+		otherwise = code.Not(code.Call("can", code.Call("keys", list)))
 	}
-	message := code.String("Each " + t.layout.KeyName + " in " + slot.Name() + " must be unique.")
+	if !t.IsAlwaysThere(slot) || slices.ContainsFunc(t.reads, t.mayFilterOutNull) {
+		condition = code.Call("try", condition, otherwise) // for null
+	}
+	message := code.String(rule)
 	text := "validation {\ncondition = " + condition.String() + "\nerror_message = " + message.String() + "\n}"
 	if len(declaration.Attributes)+len(declaration.Blocks) > 0 {
 		text = "\n" + text

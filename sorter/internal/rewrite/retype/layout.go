@@ -35,10 +35,22 @@ func (t *retyping) layouts() (layouts []*local.Layout) {
 	}
 	pairs := base
 	pairs.Form, pairs.KeyName, pairs.ValueName = local.PairForm, keyName, t.valueName(values)
-	if len(wholes) > 0 || pairs.KeyName == pairs.ValueName {
+	// With only keys to read, an old map in an untyped input would pass for pairs if its values had that attribute.
+	mayPassForPairs := !base.IsDeclared && len(values) == 0 && t.valuesHave(keyName)
+	if len(wholes) > 0 || pairs.KeyName == pairs.ValueName || mayPassForPairs {
 		pairs.KeyName, pairs.ValueName = "key", "value"
 	}
 	return append(layouts, &pairs)
+}
+
+// valuesHave reports whether an element that is written for the inputs has an attribute.
+func (t *retyping) valuesHave(name string) bool {
+	hasIt := func(s *flow.Shape) bool {
+		return s.Expr != nil && s.Expr.Op == module.Object && s.Expr.Member(name) != nil
+	}
+	return slices.ContainsFunc(t.values, func(value *module.Expr) bool {
+		return slices.ContainsFunc(t.Elements(t.Of(value)), hasIt)
+	})
 }
 
 // keysInLoops returns the references to the key in those loops over the inputs that lead to a sink.

@@ -32,7 +32,7 @@ func (t *retyping) adaptMap(e *module.Expr) error {
 		return nil
 	case isIterated(e) && !t.isRebuiltOften(e):
 		rebuilt = t.rebuilt(e, t.Code(e))
-	case !isIterated(e) && (mayBeList(e) || slices.ContainsFunc(t.values, mayBeList)):
+	case !isIterated(e) && (mayBeList(e) || slices.ContainsFunc(t.values, mayBeList)), showsKind(e) && t.takesListsToo():
 		err = t.DeclineAt(e, "the value may be an empty list, which would come back as an empty map; declare its type first")
 	case isMergedToIterate && !t.mayPassNull(e):
 		rebuilt = t.rebuilt(e, t.Code(e))
@@ -66,6 +66,18 @@ func isIterated(e *module.Expr) bool {
 		return parent.Loop.Source == e
 	default:
 		return parent.IsCall("keys", "values", "tomap", "toset") && isIterated(parent)
+	}
+}
+
+// showsKind reports whether a use could tell an empty list from an empty map.
+func showsKind(e *module.Expr) bool {
+	switch parent := e.Parent; {
+	case isIterated(e), isOnlyReadByKey(e), parent.IsCall("length", "can", "lookup", "keys", "values", "merge"):
+		return false
+	case parent.IsComparison():
+		return !e.Opposite().IsNull()
+	default:
+		return true
 	}
 }
 

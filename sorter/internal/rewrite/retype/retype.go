@@ -116,6 +116,10 @@ func retype(setting *draft.Setting, home *module.Module, slot *flow.Slot) (*rety
 		return nil, t.DeclineAt(t.values[i], "a caller gives "+slot.String()+" a list, and none in reach gives it a map; "+
 			"declare its type first")
 	}
+	if slot.Settled() == module.AnyKind && t.takesListsToo() && slices.ContainsFunc(t.reads, isIndexed) {
+		return nil, draft.Decline("no caller in reach gives " + slot.String() + " a map, and a loop takes it for a list; " +
+			"declare its type first")
+	}
 	for _, t.layout = range t.layouts() {
 		if err = t.Attempt(func() error { return t.rewrite(t.adaptReads) }); err == nil {
 			break
