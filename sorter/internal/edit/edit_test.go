@@ -43,6 +43,7 @@ func TestApply(t *testing.T) {
 		"wraps conditionals":         {"a {\n  b = OLD\n}\n", "c ? " + long + " : " + long, "a {\n  b = (\n    c\n    ? " + long + "\n    : " + long + "\n  )\n}\n"},
 		"keeps to a narrow file":     {narrow + "a {\n  b = OLD\n}\n", "f(" + long + ", " + long[:35] + ")", narrow + "a {\n  b = f(\n    " + long + ",\n    " + long[:35] + ",\n  )\n}\n"},
 		"keeps untouched blocks":     {"a {\r\n  n {\r\n    x=1\r\n  }\r\n  b   = OLD\r\n  ccc = 2\r\n  m {\r\n    y = 1\r\n  }\r\n}\r\n", "[\n1,\n]", "a {\r\n  n {\r\n    x=1\r\n  }\r\n  b = [\r\n    1,\r\n  ]\r\n  ccc = 2\r\n  m {\r\n    y = 1\r\n  }\r\n}\r\n"},
+		"keeps untouched objects":    {"a {\n  b = f({\n    c = g({\n      x=1\n    }, 1)\n    d   = OLD\n    eee = 2\n  })\n}\n", "[\n1,\n]", "a {\n  b = f({\n    c = g({\n      x=1\n    }, 1)\n    d = [\n      1,\n    ]\n    eee = 2\n  })\n}\n"},
 		"counts a block's depth":     {"a {\n  n {\n    b = OLD\n  }\n}\n", "f(" + long + ", " + long + "nn)", "a {\n  n {\n    b = f(\n      " + long + ",\n      " + long + "nn,\n    )\n  }\n}\n"},
 		"leaves a long line long":    {"a {\n  b = f(OLD, " + long + ", " + long + ")\n}\n", "NEWER", "a {\n  b = f(NEWER, " + long + ", " + long + ")\n}\n"},
 	} {

@@ -1,7 +1,7 @@
 package edit
 
 // Formatting costs what the whole block does, however small the edit. This file hides from it the
-// contents of the nested blocks, and of the objects in a tfvars file, that no edit touches:
+// contents of the nested blocks and objects that no edit touches:
 //
 //	rule {                rule {
 //	  name = "a"    =>      # (a marker)
@@ -49,42 +49,73 @@ func unfold(text string, folds []Edit) (string, bool) {
 	return out.String() + text, true
 }
 
-// foldsIn returns, in order, the edits that replace by a marker what stands between untouched braces.
-func foldsIn(file *source.File, unit Span, edits []Edit) (folds []Edit) {
-	// fold reports whether it has hidden the lines between two braces.
-	fold := func(opening, closing int) bool {
-		inside, ok := linesBetween(file, opening, closing)
-		next, _ := slices.BinarySearchFunc(edits, opening, func(e Edit, at int) int { return e.End - at })
-		if isTouched := next < len(edits) && edits[next].Start <= closing; !ok || isTouched {
-			return false
+// folder gathers the edits that replace by a marker what stands between untouched braces.
+type folder struct {
+	file         *source.File
+	edits, folds []Edit
+}
+
+func foldsIn(file *source.File, unit Span, edits []Edit) []Edit {
+	f := &folder{file: file, edits: edits}
+	for _, item := range itemsIn(file, unit) {
+		if item.IsBlock {
+			f.body(item.Block().Body)
+		} else {
+			f.values(item.Attribute().Expr)
 		}
-		folds = append(folds, Edit{file, inside.Start, inside.End, file.Indent(closing) + "  " + foldMarker + file.Newline()})
-		return true
 	}
-	var foldNested func(*hclsyntax.Block)
-	foldNested = func(block *hclsyntax.Block) {
-		for _, nested := range block.Body.Blocks {
-			if !fold(nested.OpenBraceRange.Start.Byte, nested.CloseBraceRange.Start.Byte) {
-				foldNested(nested)
+	return slices.SortedFunc(slices.Values(f.folds), byStart)
+}
+
+func (f *folder) body(body *hclsyntax.Body) {
+	for _, attribute := range body.Attributes {
+		f.values(attribute.Expr)
+	}
+	for _, nested := range body.Blocks {
+		if !f.fold(nested.OpenBraceRange.Start.Byte, nested.CloseBraceRange.Start.Byte) {
+			f.body(nested.Body)
+		}
+	}
+}
+
+// values folds the objects in literals and in types.
+func (f *folder) values(values ...hclsyntax.Expression) {
+	for _, value := range values {
+		switch value := value.(type) {
+		case *hclsyntax.FunctionCallExpr:
+			f.values(value.Args...)
+		case *hclsyntax.TupleConsExpr:
+			f.values(value.Exprs...)
+		case *hclsyntax.ObjectConsExpr:
+			if f.fold(value.SrcRange.Start.Byte, value.SrcRange.End.Byte-1) {
+				continue
+			}
+			for _, member := range value.Items {
+				f.values(member.ValueExpr)
 			}
 		}
 	}
-	for _, item := range itemsIn(file, unit) {
-		if item.IsBlock {
-			foldNested(item.Block())
-		} else if object, ok := item.Attribute().Expr.(*hclsyntax.ObjectConsExpr); ok {
-			fold(object.SrcRange.Start.Byte, object.SrcRange.End.Byte-1)
-		}
-	}
-	return folds
 }
 
-// linesBetween returns the lines between a brace that ends its line and one that has its line to itself.
-// Only then does nothing in them align with anything outside.
+// fold reports whether it has hidden the lines between two braces.
+func (f *folder) fold(opening, closing int) bool {
+	inside, ok := linesBetween(f.file, opening, closing)
+	next, _ := slices.BinarySearchFunc(f.edits, opening, func(e Edit, at int) int { return e.End - at })
+	if isTouched := next < len(f.edits) && f.edits[next].Start <= closing; !ok || isTouched {
+		return false
+	}
+	marker := f.file.Indent(opening) + "  " + foldMarker + f.file.Newline()
+	f.folds = append(f.folds, Edit{f.file, inside.Start, inside.End, marker})
+	return true
+}
+
+// linesBetween returns the lines between a brace that ends its line and one that starts its own, with no
+// comment or assignment after it. Only then does nothing in them align with anything outside.
 func linesBetween(file *source.File, opening, closing int) (Span, bool) {
-	restOfOpening, _, _ := bytes.Cut(file.Bytes[opening+1:], []byte("\n"))
-	closingLine, _, _ := bytes.Cut(file.Bytes[file.LineStart(closing):], []byte("\n"))
-	inside := Span{opening + len(restOfOpening) + 2, file.LineStart(closing)}
-	areAlone := len(bytes.TrimSpace(restOfOpening)) == 0 && string(bytes.TrimSpace(closingLine)) == "}"
-	return inside, areAlone && inside.Start < inside.End
+	afterOpening, _, _ := bytes.Cut(file.Bytes[opening+1:], []byte("\n"))
+	afterClosing, _, _ := bytes.Cut(file.Bytes[closing:], []byte("\n"))
+	inside := Span{opening + len(afterOpening) + 2, file.LineStart(closing)}
+	endsLine := len(bytes.TrimSpace(afterOpening)) == 0
+	startsLine := inside.End+len(file.Indent(closing)) == closing
+	return inside, inside.Start < inside.End && endsLine && startsLine && !bytes.ContainsAny(afterClosing, "#/=")
 }

@@ -35,7 +35,7 @@ func (s *Scope) call(e *module.Expr, args []*Term) *Term {
 		}
 		t = delegate(e, &hclsyntax.FunctionCallExpr{Name: e.Name, Args: nodes, ExpandFinal: e.Spread}, args)
 	}
-	if !t.Value.IsWhollyKnown() && row.Has(funcs.IgnoresOrder) && IsIterable(args[0].Value) {
+	if row.Has(funcs.IgnoresOrder) && !t.Value.IsWhollyKnown() && IsIterable(args[0].Value) {
 		// Whatever the result is, the order of the elements has no part in it.
 		t.inputs = slices.Clone(args[1:])
 		for _, element := range args[0].Entries() {

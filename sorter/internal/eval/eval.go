@@ -17,6 +17,7 @@ package eval
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
@@ -84,7 +85,7 @@ func New(root *module.Module, setup Setup) *Evaluation {
 
 // needsDraft reports whether the elements of a value must be traced to the terms that they come from:
 // for their Place, or for the Digest of an unknown one.
-func (c *Evaluation) needsDraft(v cty.Value) bool { return !c.skipsPlaces || !v.IsWhollyKnown() }
+func (c *Evaluation) needsDraft(v cty.Value) bool { return !c.skipsPlaces || !funcs.IsWhollyKnown(v) }
 
 // Supplied returns a value that a variable gets from outside the files.
 func Supplied(value cty.Value, to *module.Variable, by Orderer) *Term {

@@ -7,7 +7,6 @@ package flow
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
@@ -174,10 +173,9 @@ func prefixed(step Step, path Path) Path { return append(Path{step}, path...) }
 
 // key returns a text that tells paths apart.
 func (p Path) key() string {
-	var text strings.Builder
+	text := make([]byte, 0, 256) // on the stack
 	for _, step := range p {
-		text.WriteString(step.Name)
-		text.WriteByte(0)
+		text = append(append(text, step.Name...), 0)
 	}
-	return text.String()
+	return string(text)
 }

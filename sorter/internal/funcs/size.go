@@ -27,6 +27,19 @@ func Measure(v cty.Value, limit int) int {
 	return size
 }
 
+// IsWhollyKnown is the method of that name for an unmarked value, without its sorting.
+func IsWhollyKnown(v cty.Value) bool {
+	if !v.IsKnown() || v.IsNull() || !v.CanIterateElements() {
+		return v.IsKnown()
+	}
+	for element := range inAnyOrder(v) {
+		if !IsWhollyKnown(element) {
+			return false
+		}
+	}
+	return true
+}
+
 // inAnyOrder yields the elements of a collection. It spares sorting the names of an object.
 func inAnyOrder(v cty.Value) iter.Seq[cty.Value] {
 	return func(yield func(cty.Value) bool) {

@@ -21,8 +21,16 @@ func (f *File) Pos(offset int) hcl.Pos {
 			from = marks[next-1]
 		}
 	}
-	graphemes, _ := textseg.TokenCount(f.Bytes[from.Byte:offset], textseg.ScanGraphemeClusters)
-	return hcl.Pos{Line: from.Line, Column: from.Column + graphemes, Byte: offset}
+	for from.Byte < offset {
+		from = f.nextColumn(from, offset)
+	}
+	return from
+}
+
+// nextColumn steps over one character as people count them, which ends by an offset.
+func (f *File) nextColumn(at hcl.Pos, end int) hcl.Pos {
+	size, _, _ := textseg.ScanGraphemeClusters(f.Bytes[at.Byte:end], true)
+	return hcl.Pos{Line: at.Line, Column: at.Column + 1, Byte: at.Byte + max(size, 1)}
 }
 
 // findMarks returns positions along the long lines, from which columns can be counted on.
@@ -35,9 +43,7 @@ func (f *File) findMarks() (marks []hcl.Pos) {
 		}
 		at := hcl.Pos{Line: i + 1, Column: 1, Byte: start}
 		for last := start; end-last > markSpacing; {
-			size, _, _ := textseg.ScanGraphemeClusters(f.Bytes[at.Byte:end], true)
-			at.Byte, at.Column = at.Byte+max(size, 1), at.Column+1
-			if at.Byte-last >= markSpacing {
+			if at = f.nextColumn(at, end); at.Byte-last >= markSpacing {
 				marks, last = append(marks, at), at.Byte
 			}
 		}
