@@ -16,6 +16,7 @@ func decline(f *Finding, reason string) {
 func (c *checker) advise(f *Finding, fix *rewrite.Fix, declined error, m *module.Module) {
 	if declined != nil {
 		decline(f, declined.Error())
+		f.declined = declined
 		return
 	}
 	verdict := c.judge(fix)

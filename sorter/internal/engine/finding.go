@@ -91,6 +91,8 @@ type Finding struct {
 	cause string
 	// fix is set if the options ask for it, whether or not they allow it.
 	fix *rewrite.Fix
+	// declined is the rewriter's answer, if it drafted no fix.
+	declined error
 	// checker has the state of the files that the fix is for.
 	checker *checker
 	// These answer for a fix of which only the edits are left: see detacher.

@@ -219,8 +219,8 @@ func (f *fixing) settleDebts(remaining []Finding) {
 
 // reasonToShow leaves out a place in text that is about to be thrown away, where lines may have moved.
 func (f *fixing) reasonToShow(finding Finding) string {
-	if path, rest := draft.SplitPlace(finding.Reason); f.edited[filepath.Join(finding.module, path)] != nil {
-		return rest
+	if path, reason := draft.Blame(finding.declined); f.edited[path] != nil {
+		return reason
 	}
 	return finding.Reason
 }

@@ -1,8 +1,8 @@
 package draft
 
 import (
+	"errors"
 	"fmt"
-	"strings"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/funcs"
@@ -12,29 +12,34 @@ import (
 )
 
 // declined is the only error of a rewrite.
-type declined struct{ reason string }
+type declined struct {
+	reason string
+	// place names the line to blame, if any, and path is that of its file.
+	place, path string
+}
 
-func (d declined) Error() string { return d.reason }
+func (d declined) Error() string {
+	if d.place == "" {
+		return d.reason
+	}
+	return "at " + d.place + ", " + d.reason
+}
 
 // Decline gives up on a fix. The reason is for users: why there is none, then what to do by hand.
-func Decline(reason string) error { return declined{reason} }
+func Decline(reason string) error { return declined{reason: reason} }
 
 // DeclineAt is Decline because of an expression, which may be nil.
 func (d *Draft) DeclineAt(e *module.Expr, reason string) error {
 	if e == nil {
 		return Decline(reason)
 	}
-	return Decline("at " + d.PlaceOf(e) + ", " + reason)
+	return declined{reason, d.PlaceOf(e), e.File().Path}
 }
 
-// SplitPlace undoes DeclineAt. The path is empty if the reason names no place.
-func SplitPlace(reason string) (path, rest string) {
-	head, rest, _ := strings.Cut(reason, ", ")
-	place, isPlace := strings.CutPrefix(head, "at ")
-	if line := strings.LastIndex(place, ":"); isPlace && line >= 0 {
-		return place[:line], rest
-	}
-	return "", reason
+// Blame returns the path of the file in which a decline names a line, or "", and the reason without that line.
+func Blame(err error) (path, reason string) {
+	d, _ := errors.AsType[declined](err)
+	return d.path, d.reason
 }
 
 // PlaceOf names a line by its path from the folder of the module that is being fixed.

@@ -95,7 +95,7 @@ func (f *filling) leaveToUser(argument *module.Attribute) {
 	switch isOrdered := argument.Sibling(listName(f.slot)) != nil || f.Of(argument.Expr).Order().IsKept(); {
 	case isOrdered:
 	case f.IsListed(f.slot):
-		f.miss(argument.Expr, draft.Decline("at "+f.PlaceOf(argument.Expr)+", the value is in a data file, "+
+		f.miss(argument.Expr, f.DeclineAt(argument.Expr, "the value is in a data file, "+
 			"which no fix rewrites; list its keys in "+listName(f.slot)+" beside it by hand"))
 	default:
 		f.unordered = append(f.unordered, argument.Expr)
