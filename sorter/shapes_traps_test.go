@@ -26,7 +26,7 @@ func TestTrapShapes(t *testing.T) {
 		},
 		"filter makes strings of indexes": {
 			beside: stepsOf("any"), feed: "{ for k, v in var.steps : k => v }", content: "name = jsonencode(step.key)",
-			callers: calling(steps, `steps = ["q"]`), mode: order, fixed: "tostring(k)",
+			callers: calling(steps, `steps = ["q"]`), mode: order, fixed: "step_by_name = { for k, v in var.steps : k => v }",
 		},
 		"sibling gets its map later": {
 			beside: "locals {\nall = { web = { on = 1 }, api = { " + steps + " } }\n}",
@@ -214,6 +214,35 @@ func TestHiddenFailureShapes(t *testing.T) {
 		"sampled map that an unknown hides from concat": {
 			beside: stepsOf("any") + "variable \"more\" {}", sink: network("concat(values({ for s in var.steps : s => s }), var.more)"),
 			callers: calling("steps = [\"z\", \"a\"]\nmore = [\"q\"]"), fixed: "[for s in var.steps : s]",
+		},
+		"sampled list that an unknown hides from merge": {
+			beside: stepsOf("any") + "variable \"more\" {}", callers: calling("steps = [\"z\", \"a\"]\nmore = { q = \"1\" }"),
+			sink: network("values(merge([{ for s in var.steps : s => s }, var.more]...))"), fixed: "keys(var.more)",
+		},
+		"sensitive member of a list that is not chosen": {
+			beside: stepsOf("set(string)"), feed: `var.on ? var.steps : [sensitive("z"), "a"]`, callers: calling(`steps = ["q"]`),
+			declined: "would hide the alternatives",
+		},
+		"filter that sorts the indexes of a list": {
+			beside: stepsOf("any"), feed: `{ for k, v in var.steps : k => v if k != "q" }`,
+			callers: calling(steps, "steps = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]"),
+			mode:    mode{inputs: sorter.OrderInputs, keepOrder: true}, fixed: "steps_order",
+		},
+		"empty map is all that callers give": {
+			beside: stepsOf("any"), feed: "{ for s in var.steps : s.port => s }", callers: calling("steps = {}"),
+			declined: "the input may be a map",
+		},
+		"empty alternative that is sensitive": {
+			beside: "module \"more\" {\nsource = \"./more\"\n}\nlocals {\nall = yamldecode(file(\"all.yaml\"))\n}",
+			files: map[string]string{
+				"more/main.tf": "output \"all\" {\nvalue = { for e in [] : e => e }\nsensitive = true\n}",
+				"all.yaml":     "steps: { z: { dir: x }, a: { dir: w } }",
+			},
+			feed: "var.on ? try(local.all.steps, {}) : module.more.all", declined: "sensitive as a whole",
+		},
+		"keys of a map with a sensitive one": {
+			beside: stepsOf("list(string)") + "locals {\nall = { for s in var.steps : s => s }\n}", sink: network("keys(local.all)"),
+			callers: calling(`steps = ["z", sensitive("a")]`), fixed: "distinct(var.steps)",
 		},
 	})
 }

@@ -9,7 +9,8 @@ import (
 )
 
 // MayClash reports whether an unknown puts off a clash of types. A conditional that has chosen a list over
-// a value of unknown type fails if that turns out to be a map, and concat() checks nothing before all types are known.
+// a value of unknown type fails if that turns out to be a map, and a call checks no operand
+// before all types are known.
 func (t *Term) MayClash() bool {
 	seen := map[*Term]bool{}
 	for pending := []*Term{t}; len(pending) > 0; pending = pending[1:] {
@@ -17,7 +18,7 @@ func (t *Term) MayClash() bool {
 		if seen[next] || next.Value.IsWhollyKnown() {
 			continue
 		}
-		if next.choosesListOverUntyped() || next.concatenatesMap() {
+		if next.choosesListOverUntyped() || next.joinsWrongKind() {
 			return true
 		}
 		seen[next], pending = true, append(pending, next.inputs...)
@@ -35,9 +36,17 @@ func (t *Term) choosesListOverUntyped() bool {
 	return t.inputs[0].Value.IsKnown() && slices.ContainsFunc(results, isList) && slices.ContainsFunc(results, isUntyped)
 }
 
-func (t *Term) concatenatesMap() bool {
-	isMap := func(operand *Term) bool { return IsKeyed(operand.Value) }
-	return t.origin.Expr.IsCall("concat") && !t.origin.Expr.Spread && slices.ContainsFunc(t.inputs, isMap)
+// joinsWrongKind reports whether concat() is given a map, or merge() a list.
+func (t *Term) joinsWrongKind() bool {
+	e := t.origin.Expr
+	if !e.IsCall("concat", "merge") || len(t.inputs) != len(e.Args) {
+		return false
+	}
+	isWrong := IsKeyed
+	if e.Name == "merge" {
+		isWrong = isSequence
+	}
+	return slices.ContainsFunc(spread(e, t.inputs), func(operand Entry) bool { return isWrong(operand.Term.Value) })
 }
 
 func isSequence(v cty.Value) bool {

@@ -41,12 +41,15 @@ func (a *Analysis) TaintOf(e *module.Expr) Taint {
 func (v Value) IsSensitive() bool {
 	filled := v.Filled()
 	for _, s := range filled {
-		if s.taint&Sensitive == 0 {
+		if !s.IsSensitive() {
 			return false
 		}
 	}
 	return len(filled) > 0
 }
+
+// IsSensitive reports whether the shape as a whole is sensitive, even if it is empty.
+func (s *Shape) IsSensitive() bool { return s.taint&Sensitive != 0 }
 
 // ownsMembers reports whether the members of a call's result do not show where they come from.
 func ownsMembers(e *module.Expr) bool {
@@ -91,7 +94,7 @@ func (a *Analysis) shapeTaint(s *Shape) Taint {
 // markedAsWhole returns the cells that e reads, which are sensitive if it takes them from a collection
 // that is marked as a whole. The parts of a variable know that themselves.
 func (a *Analysis) markedAsWhole(e *module.Expr, cells []Cell) []Cell {
-	isMarked := func(s *Shape) bool { return s.taint&Sensitive != 0 && s.Slot == nil }
+	isMarked := func(s *Shape) bool { return s.IsSensitive() && s.Slot == nil }
 	if e.Op != module.Reference && slices.ContainsFunc(a.Of(e.Args[0]), isMarked) {
 		return a.concealed(cells)
 	}

@@ -89,7 +89,21 @@ func (l *Lister) isSimpleLoop(e *module.Expr) bool {
 	if e.Op != module.For || e.Loop.Key == nil || e.Loop.Grouped {
 		return false
 	}
-	return keepsKeys(e) || !l.OrdersInputs || !l.Of(e).Order().Has(flow.Input)
+	return keepsKeys(e) && !l.maySortIndexes(e) || !l.OrdersInputs || !l.Of(e).Order().Has(flow.Input)
+}
+
+// maySortIndexes reports whether a loop that keeps the keys of an input must stay for the callers that
+// pass a list and set no order list: it sorts their indexes as text.
+func (l *Lister) maySortIndexes(loop *module.Expr) bool {
+	return l.OrdersInputs && slices.ContainsFunc(l.Of(loop.Loop.Source), isUntypedInput)
+}
+
+// mayBeGivenMap reports whether a value that counts as a list is an untyped input, for which only empty maps are written.
+func (l *Lister) mayBeGivenMap(v flow.Value) bool {
+	return slices.ContainsFunc(v, func(s *flow.Shape) bool {
+		isOpen := isUntypedInput(s) && !s.Slot.IsShown()
+		return isOpen && slices.ContainsFunc(slices.Concat(v, l.Given(s.Slot)), isObjectLiteral)
+	})
 }
 
 // loopOrder is the order in which a loop meets the elements of its source.

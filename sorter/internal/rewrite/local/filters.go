@@ -25,7 +25,7 @@ func (l *Lister) filtersLostOrder(e *module.Expr) bool {
 		return false
 	}
 	source := l.Of(e.Loop.Source).Filled()
-	return IsKeyed(source) && l.IsLosing(source)
+	return IsKeyed(source) && l.IsLosing(source) && !l.maySortIndexes(e)
 }
 
 // showsFilteredIndex reports whether a reader could tell that a filter is gone. An untyped source may

@@ -38,7 +38,8 @@ func (f keyFinder) ofLoop(e *module.Expr) (Keys, error) {
 		keysAlone := &Layout{Form: keyForm, ShowsType: !f.needsNoConversion(loop.Key)}
 		list, err = f.Copy(e, mapProducer{f.Lister, &feed{readers: []*Reader{{}}}, producer{Expr: e}, keysAlone}.listLoop)
 	}
-	if loop.Grouped {
+	// One sensitive key marks the whole map, and so it does the result of distinct().
+	if loop.Grouped || f.MayBeSensitive(loop.Key) && !f.Of(loop.Source).IsSensitive() {
 		return exactKeys(list), err
 	}
 	return uniqueKeys(list), err

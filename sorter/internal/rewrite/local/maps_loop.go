@@ -20,6 +20,10 @@ func (m mapProducer) listLoop() error {
 	if m.MayBeSensitive(loop.Key) && !source.IsSensitive() {
 		return m.DeclineAt(loop.Key, "a sensitive key hides the whole map, and would not hide a list; iterate a list by hand")
 	}
+	if !keepsKeys(e) && m.loopOrder(e).IsKept() && m.mayBeGivenMap(m.Of(loop.Source)) {
+		return m.DeclineAt(loop.Source, "the input may be a map, whose entries would only be sorted in another way; "+
+			"declare its type first")
+	}
 	if err := m.presortLoop(e, m.feed.readsKey() || m.layout.Form == keyForm); err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (l *Lister) mayBeMarked(v flow.Value, seen map[*flow.Shape]bool) bool {
 		switch {
 		case s.Slot != nil:
 			return s.Slot.Variable.Sensitive || l.mayBeMarked(l.Given(s.Slot), seen)
-		case e == nil:
+		case e == nil, s.IsSensitive():
 			return true
 		case e.Op == module.Object:
 			return slices.ContainsFunc(e.Entries(), func(entry module.Entry) bool { return l.MayBeSensitive(entry.Key) })

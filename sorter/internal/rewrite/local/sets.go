@@ -28,6 +28,9 @@ func (s setProducer) convert() error {
 	case s.Taint(s.Of(e))&flow.Unknown != 0:
 		return s.DeclineAt(e, "an element is unknown until apply, and distinct() would hide the whole list from the plan; "+
 			"drop the set by hand if nothing repeats")
+	case s.becomesSet && s.MayBeSensitive(e):
+		return s.DeclineAt(e, "an element is sensitive, and distinct() would hide the alternatives to this list too; "+
+			"make them all lists by hand")
 	case s.KeepOrder && len(value) > 1 && !s.Elements(value).IsUniform():
 		return s.DeclineAt(e, convertedSets)
 	}
