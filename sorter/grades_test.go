@@ -16,8 +16,8 @@ const namesVariable = "variable \"names\" {\ntype = list(string)\n}\n"
 func losing(header, path string, arguments ...string) string {
 	names := strings.Split(path, ".")
 	last := names[len(names)-1]
-	// A replacement counts only if a block sets a field that forces it.
-	content := fmt.Sprintf("id = 1\nforce_attach = true\nname = %s.value\n", last)
+	// A replacement counts only if the blocks can differ in a field that forces it.
+	content := fmt.Sprintf("id = %[1]s.value\nforce_attach = %[1]s.value != null\nname = %[1]s.value\n", last)
 	text := fmt.Sprintf("dynamic %q {\nfor_each = toset(var.names)\ncontent {\n%s}\n}\n", last, content)
 	for i := len(names) - 2; i >= 0; i-- {
 		text = names[i] + " {\n" + text + "}\n"
@@ -76,7 +76,7 @@ func TestGrades(t *testing.T) {
 		"update": {updating, "", "update warning safe", "updates the resource in place"},
 		"no diff": {losing(`resource "google_compute_subnetwork" "x"`, "secondary_ip_range"), "",
 			"none notice safe", "shows no diff"},
-		"replace": {replacing, "", "replace error unsafe", "Moving these blocks can replace the resource (forced by a change of id, ip_address"},
+		"replace": {replacing, "", "replace error unsafe", "Moving these blocks can replace the resource (forced by a change of id)"},
 		"new version outweighs harmless tags": {losing(`resource "aws_launch_template" "x"`, "tag_specifications"), "",
 			"new-version error unsafe", "updates the resource and recomputes its latest_version"},
 		"curated as disruptive": {losing(`resource "azurerm_lb" "x"`, "frontend_ip_configuration"), "",

@@ -2,9 +2,10 @@ package engine
 
 // Package flow describes a module once for all its callers, so it follows branches that one call never
 // takes and entries that a filter drops. Before a finding across a call is reported, the evaluator says
-// what arrives at the sink. The caller's own variables are unknown, so that holds whatever they are.
+// what arrives at the sink or the read. A calling module's own variables are unknown, so that holds whatever they are.
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -12,6 +13,7 @@ import (
 	"tflint-ruleset-unordered/sorter/internal/eval"
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
+	"tflint-ruleset-unordered/sorter/internal/source"
 )
 
 type unknownInputs struct{}
@@ -20,19 +22,105 @@ func (unknownInputs) Given(_ *eval.Instance, v *module.Variable) *eval.Term {
 	return eval.Supplied(cty.DynamicVal, v, eval.Computed)
 }
 
-func evaluateForAnyInputs(m *module.Module) *eval.Evaluation {
-	return eval.New(m, eval.Setup{Inputs: unknownInputs{}, Budget: eval.BudgetFor(0), SkipsPlaces: true})
+func evaluateForAnyInputs(m *module.Module) *eval.Evaluation { return evaluateWith(m, unknownInputs{}) }
+
+func evaluateWith(m *module.Module, inputs eval.Inputs) *eval.Evaluation {
+	return eval.New(m, eval.Setup{Inputs: inputs, Budget: eval.BudgetFor(0), SkipsPlaces: true})
 }
 
-// feedsIn returns the value of a sink's feed for each instance of its resource.
-func feedsIn(in *eval.Instance, sink flow.Sink) (feeds []cty.Value) {
-	for _, r := range in.Expand(sink.Top()).All {
-		feeds = append(feeds, r.Scope.Eval(sink.Feed).Value)
+// callersInputs gives a module what a tfvars file, a unit or a component sets, and else its defaults.
+type callersInputs struct {
+	caller   *module.Caller
+	argument *module.Attribute
+}
+
+func (c callersInputs) Given(root *eval.Instance, v *module.Variable) *eval.Term {
+	if c.caller.Gap(v) != nil {
+		return unknownInputs{}.Given(root, v)
 	}
-	return feeds
+	if given := root.Argument(c.caller, v.Name); given != nil {
+		return given
+	}
+	if v.Default == nil || c.argument.IsFrom(module.Tfvars) && slices.ContainsFunc(v.Settings(), c.mayAccompany) {
+		return unknownInputs{}.Given(root, v)
+	}
+	return nil
 }
 
-func mayHoldSeveral(v cty.Value) bool { return !eval.IsIterable(v) || v.LengthInt() > 1 }
+// mayAccompany reports whether an entry of another tfvars file may be passed along with the argument.
+// A file beside it that sets the same variable is an alternative, such as another environment's.
+func (c callersInputs) mayAccompany(entry *module.Attribute) bool {
+	if !entry.IsFrom(module.Tfvars) {
+		return false
+	}
+	dir := filepath.Dir(entry.File.Path)
+	isBeside := dir == filepath.Dir(c.argument.File.Path) && !entry.Caller().Sets(c.argument.Name)
+	isAlwaysLoaded := dir == entry.Module.Dir && source.IsAutoloaded(entry.File.Path)
+	return isBeside || isAlwaysLoaded
+}
+
+// arrival is a module as one caller sets it up.
+type arrival struct {
+	*eval.Evaluation
+	// call is set if Root is the calling module. Otherwise Root is the module itself.
+	call *module.Block
+}
+
+func arrivalFrom(caller *module.Caller, argument *module.Attribute, slot *flow.Slot) arrival {
+	if argument.IsFrom(module.ModuleCall) {
+		return arrival{evaluateForAnyInputs(argument.Module), argument.Block}
+	}
+	return arrival{Evaluation: evaluateWith(slot.Variable.Block.Module, callersInputs{caller, argument})}
+}
+
+// scopesAt returns the scopes in which e is evaluated, in the module or below the calls that lead on.
+func (a arrival) scopesAt(e *module.Expr, leadOn func(*module.Module) []*module.Block) (scopes []*eval.Scope) {
+	var enter func(in *eval.Instance, calls ...*module.Block)
+	enter = func(in *eval.Instance, calls ...*module.Block) {
+		if in.Module == e.Module() {
+			scopes = append(scopes, in.ScopesAt(e)...)
+			return
+		}
+		for _, call := range calls {
+			for _, r := range in.Expand(call).All {
+				if r.Callee != nil {
+					enter(r.Callee, leadOn(r.Callee.Module)...)
+				}
+			}
+		}
+	}
+	if a.call != nil {
+		enter(a.Root, a.call)
+	} else {
+		enter(a.Root, leadOn(a.Root.Module)...)
+	}
+	return scopes
+}
+
+func (c *checker) demandingCalls(m *module.Module) []*module.Block {
+	return c.flow.DemandingCalls(m, c.matters)
+}
+
+func mayHoldSeveral(scopes []*eval.Scope, e *module.Expr) bool {
+	return slices.ContainsFunc(scopes, func(s *eval.Scope) bool { return s.MayHoldSeveral(e) })
+}
+
+// mayShift reports whether a read by position is ever made, of a list with several members. e has the
+// module that the read is reported in as its root.
+func (c *checker) mayShift(e *eval.Evaluation, read flow.Misread) bool {
+	from := arrival{Evaluation: e}
+	if read.At != read.Expr {
+		from.call = read.At.Attribute.Block
+	}
+	scopes := from.scopesAt(read.List, c.flow.ReadingCalls)
+	if read.How == flow.ByCount {
+		scopes = slices.DeleteFunc(scopes, func(s *eval.Scope) bool {
+			counted := s.Expand(read.Expr.Attribute.Block.Top())
+			return len(counted.All) < 2 && counted.Feed.Value.IsKnown()
+		})
+	}
+	return mayHoldSeveral(scopes, read.List) || e.Spent()
+}
 
 // getsOneAtMost reports whether a sink that a child module feeds is never given two members.
 func getsOneAtMost(sink flow.Sink, losses []flow.Loss) bool {
@@ -43,25 +131,22 @@ func getsOneAtMost(sink flow.Sink, losses []flow.Loss) bool {
 		return false
 	}
 	e := evaluateForAnyInputs(sink.Module())
-	feeds := feedsIn(e.Root, sink)
-	return len(feeds) > 0 && !slices.ContainsFunc(feeds, mayHoldSeveral) && !e.Spent()
+	scopes := e.Root.ScopesAt(sink.Feed)
+	return len(scopes) > 0 && !mayHoldSeveral(scopes, sink.Feed) && !e.Spent()
 }
 
 // demandsReached returns the demands on the slot of the weightiest one that an argument may give several
 // members, the weightiest of those first. A module may have several resources, of which a call switches on one.
-func (c *checker) demandsReached(argument *module.Attribute, weightiest flow.Demand) []flow.Demand {
+func (c *checker) demandsReached(from arrival, weightiest flow.Demand) []flow.Demand {
 	if weightiest.Listed {
 		return []flow.Demand{weightiest}
 	}
 	reached := where(c.flow.Demands(weightiest.Slot.Variable.Block.Module, c.matters), func(d flow.Demand) bool {
 		return d.Slot == weightiest.Slot && !d.Listed
 	})
-	if argument.IsFrom(module.ModuleCall) {
-		e := evaluateForAnyInputs(argument.Module)
-		reached = where(reached, func(d flow.Demand) bool {
-			return slices.ContainsFunc(c.feedsBelow(e.Root, argument.Block, d.Sink), mayHoldSeveral) || e.Spent()
-		})
-	}
+	reached = where(reached, func(d flow.Demand) bool {
+		return mayHoldSeveral(from.scopesAt(d.Sink.Feed, c.demandingCalls), d.Sink.Feed) || from.Spent()
+	})
 	for i := range reached {
 		if c.outweighs(reached[i], reached[0]) {
 			reached[0], reached[i] = reached[i], reached[0]
@@ -70,13 +155,13 @@ func (c *checker) demandsReached(argument *module.Attribute, weightiest flow.Dem
 	return reached
 }
 
-// arriving leaves out of the orders of a map, which a module call passes, the keys that the module
+// arriving leaves out of the orders of a map, which a caller passes, the keys that the module
 // filters away. If what arrives cannot be matched with what is given, they stay as they are.
-func (c *checker) arriving(given flow.Given, argument *module.Attribute, slot *flow.Slot) flow.Given {
-	if !given.IsStatic || given.Orders.Agree() || !argument.IsFrom(module.ModuleCall) {
+func (c *checker) arriving(given flow.Given, from arrival, slot *flow.Slot) flow.Given {
+	if !given.IsStatic || given.Orders.Agree() {
 		return given
 	}
-	arrived := c.keysArriving(argument, slot)
+	arrived := c.keysArriving(from, slot)
 	isDropped := func(key cty.Value) bool {
 		name, _ := module.KeyText(key)
 		return !arrived[name]
@@ -89,39 +174,25 @@ func (c *checker) arriving(given flow.Given, argument *module.Attribute, slot *f
 	return given
 }
 
-// keysArriving returns the keys that the sinks of a slot iterate in one module call, or nil if unsure.
-func (c *checker) keysArriving(argument *module.Attribute, slot *flow.Slot) map[string]bool {
-	e, keys := evaluateForAnyInputs(argument.Module), map[string]bool{}
-	var feeds []cty.Value
+// keysArriving returns the keys that the sinks of a slot iterate for one caller, or nil if unsure.
+func (c *checker) keysArriving(from arrival, slot *flow.Slot) map[string]bool {
+	keys := map[string]bool{}
 	for _, demand := range c.flow.Demands(slot.Variable.Block.Module, c.matters) {
-		if demand.Slot == slot {
-			feeds = append(feeds, c.feedsBelow(e.Root, argument.Block, demand.Sink)...)
+		if demand.Slot != slot {
+			continue
 		}
-	}
-	for _, feed := range feeds {
-		if !eval.IsIterable(feed) || !eval.IsKeyed(feed) || e.Spent() {
-			return nil
-		}
-		for name := range feed.AsValueMap() {
-			keys[name] = true
-		}
-	}
-	return keys
-}
-
-// feedsBelow is feedsIn for the instances of a call, and of the calls in it that lead to a sink.
-func (c *checker) feedsBelow(in *eval.Instance, call *module.Block, sink flow.Sink) (feeds []cty.Value) {
-	for _, r := range in.Expand(call).All {
-		switch {
-		case r.Callee == nil:
-			feeds = append(feeds, cty.DynamicVal)
-		case r.Callee.Module == sink.Module():
-			feeds = append(feeds, feedsIn(r.Callee, sink)...)
-		default:
-			for _, inner := range c.flow.DemandingCalls(r.Callee.Module, c.matters) {
-				feeds = append(feeds, c.feedsBelow(r.Callee, inner, sink)...)
+		for _, scope := range from.scopesAt(demand.Sink.Feed, c.demandingCalls) {
+			feed := scope.Eval(demand.Sink.Feed).Value
+			if !eval.IsIterable(feed) || !eval.IsKeyed(feed) {
+				return nil
+			}
+			for name := range feed.AsValueMap() {
+				keys[name] = true
 			}
 		}
 	}
-	return feeds
+	if from.Spent() {
+		return nil
+	}
+	return keys
 }

@@ -41,31 +41,9 @@ func (c *checker) factsOf(t *target) schema.Facts {
 		m, target := t.sink.Module(), c.schemaTarget(t.sink)
 		majors := m.ProviderMajors(target.Provider.Name)
 		target.Provider.From, target.Provider.Below = majors.From, majors.Below
-		t.facts = new(c.configs.of(m.Dir).table.Lookup(target))
-		if t.facts.Effect == schema.Replace && !maySetAny(t.sink, t.facts.Causes) {
-			// The replacement was measured for other blocks than these.
-			t.facts.Effect, t.facts.Causes = schema.NotMeasured, nil
-		}
+		t.facts = new(narrowed(c.configs.of(m.Dir).table.Lookup(target), t.sink))
 	}
 	return *t.facts
-}
-
-// maySetAny reports whether an element of a sink's list may set one of the fields that force a
-// replacement. A provider that names none may mean any.
-func maySetAny(sink flow.Sink, fields []string) bool {
-	dynamic := sink.Dynamic()
-	if dynamic == nil || len(fields) == 0 {
-		return true
-	}
-	setsField := func(b *module.Block) bool {
-		return slices.ContainsFunc(fields, func(field string) bool {
-			name, _, _ := strings.Cut(field, ".")
-			return b.Name() == name || b.Attribute(name) != nil
-		})
-	}
-	return slices.ContainsFunc(dynamic.Parent.Blocks, func(sibling *module.Block) bool {
-		return sibling.Name() == dynamic.Name() && slices.ContainsFunc(slices.Collect(sibling.All()), setsField)
-	})
 }
 
 // mayBeList reports whether the provider keeps a list, or may.

@@ -101,6 +101,9 @@ func (c *checker) weigh(f *Finding, t *target) {
 	}
 	why := c.whyUnsafe(t)
 	switch {
+	case facts.Nesting != schema.Unknown && isChangeIgnored(t.sink):
+		f.Message += " Since ignore_changes covers these " + t.sink.Members() +
+			", a move shows only in a resource that is created later."
 	case why != "":
 		f.Message += " " + strings.ToUpper(why[:1]) + why[1:] + "."
 	case facts.Effect == schema.Update:

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/funcs"
@@ -13,12 +16,22 @@ import (
 
 // describeLoss states where a block loses its order. It shows the two orders, if they are known to differ.
 func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how string, orders flow.Orders, agree bool) {
-	f.Origin, f.OriginNote = locateExpr(origin), how
+	at, order := t.sink.Feed.Attribute, c.flow.FeedOrder(t.sink)
+	place := cmp.Or(c.flow.Merger(order, origin), origin)
+	f.Origin, f.OriginNote = locateExpr(place), how
+	again := c.flow.Resorter(order, t.losses[0])
+	if again == origin || agree {
+		again = nil
+	}
+	if again != nil && !c.hasOrders(again, orders) {
+		orders = flow.Orders{} // They are those of other keys than the blocks have.
+	}
 	loses := "loses"
 	if orders.Written == nil { // What is written may happen to be sorted.
 		loses = "can lose"
 	}
-	f.Message = fmt.Sprintf("%s %s its written order: %s%s.", t, loses, how, whereFrom(t.sink.Feed.Attribute, origin))
+	f.Message = fmt.Sprintf("%s %s its written order: %s%s%s.",
+		t, loses, how, whereFrom(at, place), c.thenSorted(at, again))
 	switch {
 	case agree:
 		f.Severity = Notice
@@ -28,6 +41,49 @@ func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how s
 	case orders.Written != nil:
 		f.Message += sideBySide(orders)
 	}
+}
+
+// hasOrders reports whether the orders that a message would show are those of e.
+func (c *checker) hasOrders(e *module.Expr, shown flow.Orders) bool {
+	own, isStatic := c.flow.Orders(e)
+	return isStatic && slices.EqualFunc(own.Planned, shown.Planned, cty.Value.RawEquals)
+}
+
+// thenSorted returns a clause about what sorts the members a second time, or "" if that is nil.
+func (c *checker) thenSorted(at *module.Attribute, again *module.Expr) string {
+	switch {
+	case again == nil:
+		return ""
+	case again.Op == module.For:
+		return ", and then a for expression sorts the members by keys of its own" + whereFrom(at, again)
+	}
+	return ", and then " + again.Name + "() puts the members in the order of a set" + whereFrom(at, again)
+}
+
+// What follows "a set". No reader would call a set of objects sorted: it does not go by their names.
+const (
+	sortedSet = ", which is sorted"
+	opaqueSet = ", which has an order of Terraform's own"
+)
+
+func isCollection(k module.Kind) bool { return k.IsKeyed() || k.IsSequence() || k == module.SetKind }
+
+func (c *checker) isSetOfObjects(v flow.Value) bool {
+	return v.May(module.SetKind) && c.flow.Elements(v).Some(isCollection)
+}
+
+func (c *checker) orderOfSet(set flow.Value) string {
+	if c.isSetOfObjects(set) {
+		return opaqueSet
+	}
+	return sortedSet
+}
+
+func orderOfType(set *module.Type) string {
+	if set.Element != nil && isCollection(set.Element.Kind) {
+		return opaqueSet
+	}
+	return sortedSet
 }
 
 func isTypeOf(blockType string, e *module.Expr) bool {
@@ -40,13 +96,13 @@ var setMakers = []funcs.Effect{funcs.Collects, funcs.Converts, funcs.Multiplies}
 func (c *checker) whatSorts(origin *module.Expr) string {
 	switch {
 	case isTypeOf("variable", origin), isTypeOf("output", origin):
-		return "the type of " + origin.Attribute.Block.Address() + " makes a set, which is sorted"
+		return "the type of " + origin.Attribute.Block.Address() + " makes a set" + orderOfType(module.ReadType(origin))
 	case origin.IsCall("keys", "values"):
 		return origin.Name + "() lists a map, which is sorted by key"
 	case origin.Op == module.Call && funcs.Of(origin.Name).Effect == funcs.Merges, origin.IsCall("zipmap", "transpose"):
 		return origin.Name + "() makes a map, which is sorted by key"
 	case origin.Op == module.Call && slices.Contains(setMakers, funcs.Of(origin.Name).Effect):
-		return origin.Name + "() makes a set, which is sorted"
+		return origin.Name + "() makes a set" + c.orderOfSet(c.flow.Of(origin))
 	case origin.Op == module.For && origin.Loop.Key != nil:
 		return "the for expression makes a map, which is sorted by key"
 	case origin.Op == module.Object && len(origin.Entries()) == 1:
@@ -54,7 +110,7 @@ func (c *checker) whatSorts(origin *module.Expr) string {
 	case origin.Op == module.Object:
 		return "the entries are written as a map, which is sorted by key"
 	case c.flow.Of(origin).May(module.SetKind):
-		return "a set among the alternatives turns the list into a set, which is sorted"
+		return "a set among the alternatives turns the list into a set" + c.orderOfSet(c.flow.Of(origin))
 	default:
 		return "the source is used as a map or set, which is sorted"
 	}

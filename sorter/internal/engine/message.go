@@ -53,7 +53,11 @@ func sideBySide(orders flow.Orders) string {
 		}
 		return shorten(names, from)
 	}
-	return " Written: " + show(orders.Written) + ". Sorted: " + show(orders.Planned) + "."
+	label := "Sorted"
+	if first := orders.Written[0]; !first.IsNull() && first.CanIterateElements() {
+		label = "In the set"
+	}
+	return " Written: " + show(orders.Written) + ". " + label + ": " + show(orders.Planned) + "."
 }
 
 // tellingAttribute returns an attribute that tells objects apart, or "".

@@ -29,31 +29,31 @@ func (c *checker) argumentFindings(m *module.Module) (findings []Finding) {
 	if c.configs.of(m.Dir).Disabled[ruleArgument] {
 		return nil
 	}
-	check := func(argument *module.Attribute, demand flow.Demand) {
+	check := func(caller *module.Caller, argument *module.Attribute, demand flow.Demand) {
 		if c.isCancelled() {
 			return
 		}
-		if f, ok := c.argumentFinding(argument, demand); ok {
+		if f, ok := c.argumentFinding(caller, argument, demand); ok {
 			findings = append(findings, f)
 		}
 	}
 	for _, call := range c.flow.DemandingCalls(m, c.matters) {
 		for _, demand := range c.weightiest(call.Callee()) {
 			if argument := call.Attribute(demand.Slot.Variable.Name); argument != nil {
-				check(argument, demand)
+				check(argument.Caller(), argument, demand)
 			}
 		}
 	}
 	for _, demand := range c.weightiest(m) {
 		for _, setting := range demand.Slot.Variable.Settings() {
 			if setting.IsFrom(module.Tfvars) {
-				check(setting, demand)
+				check(setting.Caller(), setting, demand)
 			}
 		}
 	}
 	for _, p := range c.passings(m.Dir) {
 		for _, argument := range p.arguments() {
-			check(argument, p.demand)
+			check(p.caller, argument, p.demand)
 		}
 	}
 	return findings
@@ -86,10 +86,14 @@ func (c *checker) outweighs(a, b flow.Demand) bool {
 	return severity(Warning, c.factsOf(c.target(a.Sink))) > severity(Warning, c.factsOf(c.target(b.Sink)))
 }
 
-func (c *checker) argumentFinding(argument *module.Attribute, demand flow.Demand) (Finding, bool) {
+func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute, demand flow.Demand) (Finding, bool) {
 	found := c.flow.GivenTo(argument, demand.Slot)
+	if len(found) == 0 {
+		return Finding{}, false
+	}
+	from := arrivalFrom(by, argument, demand.Slot)
 	if len(found) == 1 && !demand.Listed {
-		found[0] = c.arriving(found[0], argument, demand.Slot)
+		found[0] = c.arriving(found[0], from, demand.Slot)
 	}
 	found = slices.DeleteFunc(found, func(g flow.Given) bool {
 		if demand.Listed && g.OrderList != nil {
@@ -100,7 +104,7 @@ func (c *checker) argumentFinding(argument *module.Attribute, demand flow.Demand
 	if len(found) == 0 || c.isIgnored(ruleArgument, argument) {
 		return Finding{}, false
 	}
-	reached := c.demandsReached(argument, demand)
+	reached := c.demandsReached(from, demand)
 	if len(reached) == 0 {
 		return Finding{}, false
 	}
@@ -173,8 +177,14 @@ func (c *checker) describeArgument(f *Finding, argument *module.Attribute, reach
 		f.Origin, f.OriginNote = locateExpr(given.OrderList), "the order list"
 		return
 	}
-	f.Message = fmt.Sprintf("The order of %s%s is discarded: %s iterates it sorted",
-		name, whereFrom(argument, given.Origin), sink)
+	how, entries := "sorted", whereFrom(argument, given.Origin)
+	if c.isSetOfObjects(demand.Slot.Value()) {
+		how = "as a set"
+	}
+	if demand.Slot.Parent != nil && given.Origin.File().Line(given.Origin.Start) != f.Location.Start.Line {
+		entries = placeOf(argument.Module, given.Origin) // An argument can run to hundreds of lines.
+	}
+	f.Message = fmt.Sprintf("The order of %s%s is discarded: %s iterates it %s", name, entries, sink, how)
 	isElsewhere := func(other flow.Demand) bool { return other.Sink.Top() != demand.Sink.Top() }
 	if slices.ContainsFunc(reached, isElsewhere) {
 		f.Message += ", and so does at least one other resource"
@@ -183,7 +193,7 @@ func (c *checker) describeArgument(f *Finding, argument *module.Attribute, reach
 		f.Message += ", unless " + demand.Slot.Name() + flow.OrderSuffix + " is set"
 	}
 	f.Message += "."
-	if given.IsStatic && !c.flow.HasSecretKeys(given.Origin) {
+	if given.IsStatic && !c.flow.HasSecretKeys(given.Origin) && !c.flow.FeedOrder(demand.Sink).IsResorted() {
 		f.Message += sideBySide(given.Orders)
 	}
 	if len(found) > 1 {

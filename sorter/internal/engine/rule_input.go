@@ -24,8 +24,10 @@ var inputRule = Rule{
 func (c *checker) describeInput(f *Finding, t *target) {
 	slot := t.losses[0].Slot
 	f.Origin, f.OriginNote = locateSlot(slot), slot.String()+" is "+kindOfInput(slot)
-	f.Message = fmt.Sprintf("%s loses the written order of %s: it is %s.", t, slot, howSorted(slot))
-	if defaults := slot.Defaults(); len(defaults) == 1 {
+	again := c.flow.Resorter(c.flow.FeedOrder(t.sink), t.losses[0])
+	f.Message = fmt.Sprintf("%s loses the written order of %s: it is %s%s.",
+		t, slot, c.howSorted(slot), c.thenSorted(t.sink.Feed.Attribute, again))
+	if defaults := slot.Defaults(); len(defaults) == 1 && again == nil {
 		orders, isStatic := c.flow.GivenOrders(defaults[0].Expr, slot)
 		showsLoss := isStatic && !orders.Agree()
 		if showsLoss && !slot.Variable.Sensitive && !c.flow.HasSecretKeys(defaults[0].Expr) {
@@ -50,9 +52,9 @@ func kindOfInput(slot *flow.Slot) string {
 	return "untyped and holds " + kind
 }
 
-func howSorted(slot *flow.Slot) string {
+func (c *checker) howSorted(slot *flow.Slot) string {
 	if slot.Settled() == module.SetKind {
-		return kindOfInput(slot) + ", which is sorted"
+		return kindOfInput(slot) + c.orderOfSet(slot.Value())
 	}
 	return kindOfInput(slot) + ", which is sorted by key"
 }

@@ -51,12 +51,16 @@ func (c *checker) positionFindings(m *module.Module) (findings []Finding) {
 		holder string
 		loss   flow.Loss
 	}
-	seen := map[complaint]bool{}
-	for _, read := range c.flow.Misreads(m) {
+	reads := c.flow.Misreads(m)
+	if len(reads) == 0 {
+		return nil
+	}
+	seen, evaluation := map[complaint]bool{}, evaluateForAnyInputs(m)
+	for _, read := range reads {
 		at := read.At.Attribute
 		key := complaint{holderOf(at), read.Loss}
 		key.loss.Detour = nil // each reference to an output is a detour of its own
-		if seen[key] {
+		if seen[key] || !c.mayShift(evaluation, read) {
 			continue
 		}
 		seen[key] = true
@@ -88,15 +92,19 @@ func holderOf(a *module.Attribute) string {
 
 func (c *checker) describePosition(f *Finding, read flow.Misread) {
 	at, words := read.At.Attribute, readings[read.How]
+	order := read.Sorted.Order()
 	var cause string
 	if loss := read.Loss; loss.Slot != nil {
 		f.Origin, f.OriginNote = locateSlot(loss.Slot), loss.Slot.String()+" is "+kindOfInput(loss.Slot)
-		cause = loss.Slot.String() + " is " + howSorted(loss.Slot)
+		cause = loss.Slot.String() + " is " + c.howSorted(loss.Slot)
 	} else {
-		f.Origin, f.OriginNote = locateExpr(loss.Expr), c.whatSorts(loss.Expr)
-		cause = f.OriginNote + whereFrom(at, loss.Expr)
+		origin := cmp.Or(c.flow.Merger(order, loss.Expr), loss.Expr)
+		f.Origin, f.OriginNote = locateExpr(origin), c.whatSorts(loss.Expr)
+		cause = f.OriginNote + whereFrom(at, origin)
 	}
-	if read.Loss.Cause == flow.NumericKeys {
+	again := c.flow.Resorter(order, read.Loss)
+	cause += c.thenSorted(at, again)
+	if read.Loss.Cause == flow.NumericKeys && again == nil {
 		words.then = `Its keys start with numbers, which sort as text, so positions shift once "10" comes before "2".`
 	}
 	does := fmt.Sprintf(words.does, cmp.Or(nameOf(read.List), "a list"))

@@ -68,7 +68,7 @@ func (a *Analysis) givenBy(reference *module.Expr, lost Loss, depth int) (losses
 
 // arriving returns the order of what an argument puts into a map or set slot.
 func (a *Analysis) arriving(argument *module.Attribute, slot *Slot) Order {
-	given := a.In(a.At(argument.Expr, slot.Path))
+	given := a.In(a.givenAt(argument.Expr, slot))
 	if slot.Type.Kind == module.SetKind && slot.Type.Expr != nil {
 		return given.Order().sortedBy(slot.Type.Expr, LostOrder)
 	}

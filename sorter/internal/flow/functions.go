@@ -275,6 +275,9 @@ func (a *Analysis) collected(e *module.Expr) *Shape {
 			if o.Size == One && len(orders) > 1 {
 				o.Size = Many
 			}
+			if e.Name == "toset" && !a.holdsOwnKeys(e.Args[0]) {
+				o = o.resortedBy(e)
+			}
 			orders[i] = o.sortedBy(e, LostOrder)
 		}
 		if len(orders) == 1 {
@@ -301,7 +304,7 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 		for _, o := range orders {
 			order.Losses = append(order.Losses, o.Losses...)
 		}
-		order.Losses = Unique(order.Losses)
+		order.Losses, order.merger = Unique(order.Losses), e
 		if a.joinsOneAtMost(e) {
 			order.Size = min(order.Size, One)
 		}

@@ -29,7 +29,7 @@ func (a *Analysis) GivenTo(argument *module.Attribute, slot *Slot) (found []Give
 	if IsOrderedElsewhere(argument, slot) {
 		return nil
 	}
-	for _, cell := range a.At(argument.Expr, slot.Path) {
+	for _, cell := range a.givenAt(argument.Expr, slot) {
 		value := a.In([]Cell{cell}).Filled()
 		for _, shape := range value {
 			given := Given{Origin: shape.Expr}

@@ -106,6 +106,8 @@ func (a *Analysis) rekeyed(e *module.Expr) Order {
 	case numbersList(), order.Incidental && slices.ContainsFunc(source, isRange) && a.isNumeric(key):
 		order.Incidental = false
 		return order.sortedBy(e, NumericKeys)
+	case !a.keysFollowSource(e):
+		order = order.resortedBy(e)
 	}
 	return order.sortedBy(e, LostOrder)
 }

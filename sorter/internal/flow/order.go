@@ -60,12 +60,19 @@ type Order struct {
 	IsForeign bool
 	// Sorter, if set, sorts such members. That is no Loss, since no rewrite can tell which order to restore.
 	Sorter *module.Expr
+
+	// resorter is the last to sort members that were sorted before, and merger the last merge() of them.
+	resorter, merger *module.Expr
+	// isLookedUp means that a filter picks sorted members by a value of an outer loop, and may well find just one.
+	isLookedUp bool
 }
 
-// including returns the order with what is foreign in a part of the collection.
+// including returns the order with what is foreign in a part of the collection, and with what has sorted that part.
 func (o Order) including(part Order) Order {
 	if part.Size == Many {
 		o.IsForeign, o.Sorter = o.IsForeign || part.IsForeign, cmp.Or(o.Sorter, part.Sorter)
+		o.resorter, o.merger = cmp.Or(o.resorter, part.resorter), cmp.Or(o.merger, part.merger)
+		o.isLookedUp = o.isLookedUp || part.isLookedUp
 	}
 	return o
 }

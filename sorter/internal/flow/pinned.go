@@ -24,10 +24,20 @@ func (a *Analysis) pinnedBy(loop, filter *module.Expr, order Order) Order {
 		for _, side := range filter.Args {
 			if !readsLoop(side.Opposite(), loop) {
 				order = a.pinned(loop, side, order)
+				order.isLookedUp = order.isLookedUp || !order.IsKept() && readsOuterLoop(side.Opposite())
 			}
 		}
 	}
 	return order
+}
+
+func readsOuterLoop(e *module.Expr) bool {
+	for part := range e.All() {
+		if part.Binder != nil && !e.Holds(part.Binder) {
+			return true
+		}
+	}
+	return false
 }
 
 // pinned returns the order of the members of a loop that agree in a field.

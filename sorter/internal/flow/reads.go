@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
 	"tflint-ruleset-unordered/sorter/internal/source"
 )
@@ -53,7 +54,10 @@ type inputRead struct {
 func (a *Analysis) Misreads(m *module.Module) (found []Misread) {
 	note := func(read Read, at *module.Expr, list Value) {
 		losses := slices.DeleteFunc(a.orderAt(at, list.Order()).Lost(), func(l Loss) bool { return l.Cause == Listed })
-		if len(losses) > 0 && !meansAnyOne(read, Gravest(losses)) {
+		if len(losses) == 0 || list.Order().isLookedUp || read.How == ByConstant && a.mayStartUnsorted(list, 0) {
+			return
+		}
+		if !meansAnyOne(read, Gravest(losses)) {
 			found = append(found, Misread{read, at, list, a.lastSort(list, Gravest(losses))})
 		}
 	}
@@ -82,6 +86,23 @@ func (a *Analysis) lastSort(list Value, first Loss) Loss {
 		}
 	}
 	return first
+}
+
+// mayStartUnsorted reports whether a list is joined from parts, so that a constant index may pick from
+// one that is in order: the first of concat(), or the one list that a flattened map holds.
+func (a *Analysis) mayStartUnsorted(list Value, depth int) bool {
+	return depth < maxSlotDepth && slices.ContainsFunc(list, func(s *Shape) bool {
+		switch made := s.Expr; {
+		case made == nil || !s.Kind.IsSequence() || len(made.Args) == 0:
+			return false
+		case made.Op == module.Call && made.Name == "concat":
+			return made.Spread || !a.isSorted(made.Args[0]) || a.mayStartUnsorted(a.Of(made.Args[0]), depth+1)
+		case made.Op == module.For, made.Op == module.Splat, Called(made).Effect == funcs.Keeps:
+			return a.mayStartUnsorted(a.Of(made.Args[0]), depth+1)
+		default:
+			return made.IsCall("flatten")
+		}
+	})
 }
 
 // meansAnyOne reports whether a read takes the first member for want of a better. That is so unless
@@ -124,12 +145,17 @@ func (a *Analysis) inputReads(m *module.Module) []inputRead {
 	return a.readInputs[m]
 }
 
+// ReadingCalls returns a module's calls of modules that read an input by position.
+func (a *Analysis) ReadingCalls(m *module.Module) []*module.Block {
+	return m.CallsOf(func(callee *module.Module) bool { return len(a.inputReads(callee)) > 0 })
+}
+
 // eachPassed visits the values that a module gives to the lists that its children read by position.
 func (a *Analysis) eachPassed(m *module.Module, visit func(read inputRead, argument *module.Expr, given Value)) {
-	for _, call := range m.CallsOf(func(callee *module.Module) bool { return len(a.inputReads(callee)) > 0 }) {
+	for _, call := range a.ReadingCalls(m) {
 		for _, read := range a.inputReads(call.Callee()) {
 			if argument := call.Expr(read.slot.Variable.Name); argument != nil {
-				visit(read, argument, a.In(a.At(argument, read.slot.Path)))
+				visit(read, argument, a.In(a.givenAt(argument, read.slot)))
 			}
 		}
 	}
@@ -192,9 +218,6 @@ func pickedBy(index *module.Expr) []Read {
 	if list == nil || kindOf(index.Constant()) != module.NumberKind {
 		return nil
 	}
-	if list.IsCall("flatten") {
-		return nil // The index may count within the one list that a map holds.
-	}
 	// Only an output is ever more than any one member at 0: see meansAnyOne.
 	if StepOf(index).Name == "0" && (list.Op != module.Access || list.Args[0].Ref != module.CallRef) {
 		return nil
@@ -211,7 +234,7 @@ func (a *Analysis) numbering(list *module.Expr, positions []*module.Expr) (reads
 			reads = append(reads, a.pairings(parent, listsIndexedBy(positions))...)
 		case indexed != nil:
 			reads = append(reads, a.pairings(parent, []*module.Expr{list, indexed})...)
-		case list == nil, parent != nil && isTested(position), labelsBlock(position), a.onlyLeadsBack(position, list):
+		case list == nil, a.isOnlyTested(position), labelsBlock(position), a.onlyLeadsBack(position, list):
 		case parent.IsCall("cidrsubnet", "cidrhost"):
 			reads = append(reads, Read{How: ByRange, Expr: parent, List: list})
 		default:
@@ -230,9 +253,15 @@ func listsIndexedBy(positions []*module.Expr) (lists []*module.Expr) {
 	return lists
 }
 
-// computedFrom returns the arithmetic around a number.
+// isOnlyTested reports whether a position yields no more than a yes or no, as in can(index(list, x)).
+func (a *Analysis) isOnlyTested(position *module.Expr) bool {
+	isTest := position.Operation() != nil && a.Of(position).Is(module.BoolKind)
+	return isTest || position.Parent != nil && (isTested(position) || position.Parent.IsCall("can"))
+}
+
+// computedFrom returns the arithmetic and the fallbacks around a number.
 func computedFrom(number *module.Expr) *module.Expr {
-	for number.Parent.Operation() != nil && !number.Parent.IsComparison() {
+	for number.Parent.Operation() != nil && !number.Parent.IsComparison() || number.Parent.IsCall("try") {
 		number = number.Parent
 	}
 	return number

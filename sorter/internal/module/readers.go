@@ -52,6 +52,23 @@ func (b *Block) IgnoredChanges() (found []IgnoredChange) {
 	return found
 }
 
+// IgnoresChangesAt reports whether ignore_changes covers all that is at a path of names. The 0 in
+// spec[0].port is taken for the only block of its name.
+func (b *Block) IgnoresChangesAt(path []string) bool {
+	ignoresAll := func(inner *Block) bool {
+		list := inner.Expr("ignore_changes")
+		return inner.Type == "lifecycle" && list != nil && hcl.ExprAsKeyword(list.Node) == "all"
+	}
+	covers := func(ignored IgnoredChange) bool {
+		names := slices.DeleteFunc(slices.Clone(ignored.Steps), func(step string) bool { return step == "0" })
+		if len(names) == len(path) {
+			return slices.Equal(names, path) && ignored.Steps[len(ignored.Steps)-1] != "0"
+		}
+		return len(names) > 0 && len(names) < len(path) && slices.Equal(names, path[:len(names)])
+	}
+	return slices.ContainsFunc(b.Blocks, ignoresAll) || slices.ContainsFunc(b.IgnoredChanges(), covers)
+}
+
 // relativeSteps reads port[0].name, which Terraform also takes in quotes.
 func relativeSteps(e *Expr) (steps []string) {
 	node := e.Node

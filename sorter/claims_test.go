@@ -1,0 +1,178 @@
+package sorter_test
+
+import (
+	"strings"
+	"testing"
+
+	"tflint-ruleset-unordered/sorter"
+)
+
+// Each sentence of a message must hold for the configuration at hand, and not only for most.
+
+func callOf(body string) string { return "module \"m\" {\nsource = \"./m\"\n" + body + "\n}\n" }
+
+func TestValueThatItsTypeRejectsIsNoEvidence(t *testing.T) {
+	child := "variable \"boards\" {\ntype = list(object({ rows = any }))\n}\n" +
+		terraformData("input = { for i, r in [for r in var.boards[0].rows : r] : i => r }")
+	for boards, want := range map[string]string{
+		"[{ rows = { b = 1, a = 2 } }]":          "untyped and holds a map",
+		"{ main = { rows = { b = 1, a = 2 } } }": "",
+		"{ rows = [{ b = 1, a = 2 }] }":          "",
+		"[[{ b = 1, a = 2 }]]":                   "",
+	} {
+		findings := checkTexts(t, "main.tf", callOf("boards = "+boards), "m/main.tf", child)
+		wantOnly(t, findings, "unordered_position", want)
+	}
+}
+
+func TestPositionInWhatOneCallLeavesShortIsSilent(t *testing.T) {
+	child := hostsAndNames + "output \"ids\" {\nvalue = [for n in terraform_data.named : n.id]\n}"
+	for names, want := range map[string]string{
+		`["a"]`:                       "",
+		"[var.names[0]]":              "",
+		"[for n in [timestamp()]: n]": "",
+		`["b", "a"]`:                  "takes a member",
+		"var.names":                   "takes a member",
+	} {
+		text := hostsAndNames + callOf("names = "+names) + terraformData("input = module.m.ids[0]")
+		wantOnly(t, checkTexts(t, "main.tf", text, "m/main.tf", child), "unordered_position", want)
+	}
+}
+
+func TestPositionThatOneCallNeverReadsIsSilent(t *testing.T) {
+	child := hostsAndNames + "variable \"n\" {}\nvariable \"on\" {\ndefault = true\n}\n" +
+		terraformData("count = var.n\ninput = var.on ? var.names[count.index] : null")
+	for arguments, want := range map[string]string{
+		"n = 0": "", "n = 1": "", "n = 2\non = false": "", "n = 2": "by count.index", "n = length(var.hosts)": "by count.index",
+	} {
+		text := hostsAndNames + callOf("names = keys(var.hosts)\n"+arguments)
+		wantOnly(t, checkTexts(t, "main.tf", text, "m/main.tf", child), "unordered_position", want)
+	}
+}
+
+func TestPositionThatSortingDoesNotDecideIsSilent(t *testing.T) {
+	for input, want := range map[string]string{
+		`concat(["a", "b"], keys(var.hosts))[1]`:               "",
+		`[for h in concat(var.names, keys(var.hosts)) : h][1]`: "",
+		`tolist(flatten(values(var.hosts)))[1]`:                "",
+		`can(index(keys(var.hosts), "a"))`:                     "",
+		`try(index(keys(var.hosts), "a"), -1) >= 0`:            "",
+		`try(index(keys(var.hosts), "a"), -1)`:                 "numbers the members",
+		`concat(keys(var.hosts), ["a", "b"])[1]`:               "takes a member",
+	} {
+		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+terraformData("input = "+input)), "unordered_position", want)
+	}
+}
+
+func TestTfvarsCountOnlyWhereTheyReachABlock(t *testing.T) {
+	main := "variable \"hosts\" {\ntype = map(string)\n}\nvariable \"on\" {\ndefault = false\n}\n" +
+		podWithEnv("var.on ? var.hosts : {}", "env.key")
+	const hosts, on = "hosts = { b = 1, a = 2 }\n", "on = true\n"
+	for _, c := range []struct{ own, other, want string }{
+		{hosts, "", ""},
+		{hosts + on, "", "is discarded"},
+		{hosts, on, "is discarded"},
+		{hosts, on + "hosts = {}", ""},
+	} {
+		findings := checkTexts(t, "main.tf", main, "own.tfvars", c.own, "other.tfvars", c.other)
+		wantOnly(t, findings[1:], "unordered_argument", c.want) // The first is the module's own.
+	}
+}
+
+func TestArgumentInsideABlockThatIsSwitchedOffIsSilent(t *testing.T) {
+	child := hostsAndNames + `resource "kubernetes_pod_v1" "p" {
+  spec {
+    dynamic "container" {
+      for_each = var.names
+      content {
+        dynamic "env" {
+          for_each = var.hosts
+          content {}
+        }
+      }
+    }
+  }
+}`
+	for names, want := range map[string]string{"[]": "", `["a"]`: "is discarded"} {
+		findings := checkTexts(t, "main.tf", callOf("hosts = { b = 1, a = 2 }\nnames = "+names), "m/main.tf", child)
+		wantOnly(t, findings[1:], "unordered_argument", want)
+	}
+}
+
+func TestArgumentNamesTheLineOfEntriesDeepInsideIt(t *testing.T) {
+	child := "variable \"app\" {\ntype = object({ env = map(string) })\n}\n" + podWithEnv("var.app.env", "env.key")
+	findings := checkTexts(t, "main.tf", callOf("app = {\n\nenv = { b = 1, a = 2 }\n}"), "m/main.tf", child)
+	wantOnly(t, findings[1:], "unordered_argument", "The order of app.env (main.tf:5) is discarded")
+}
+
+// disksWith returns a machine whose disks replace it if they differ in size.
+func disksWith(content, beside string) string {
+	return hostsAndNames + "resource \"google_compute_instance\" \"r\" {\ndynamic \"scratch_disk\" {\n" +
+		"for_each = var.hosts\ncontent {\n" + content + "\n}\n}\n" + beside + "\n}"
+}
+
+func TestIgnoredBlocksAreNotSaidToReplace(t *testing.T) {
+	const ignored, replaces = "ignore_changes covers these blocks", "can replace the resource"
+	for list, want := range map[string]string{
+		"[scratch_disk]": ignored, "all": ignored, "[labels]": replaces, "[scratch_disk[0]]": replaces,
+	} {
+		findings := checkTexts(t, "main.tf", disksWith("size = scratch_disk.value", lifecycle("ignore_changes = "+list)))
+		wantOnly(t, findings, "unordered_input", want)
+		if f := findings[0]; !f.Disruptive || (f.Severity == sorter.Notice) != (want == ignored) {
+			t.Errorf("%s: got %+v", list, f)
+		}
+	}
+}
+
+func TestOnlyFieldsThatCanDifferAreNamedAsCauses(t *testing.T) {
+	constant := podWithEnv("var.hosts", `"A"`)
+	for pod, want := range map[string]string{
+		podWithEnv("var.hosts", "env.key"): "(forced by a change of name)",
+		constant:                           "is not measured",
+		strings.Replace(constant, "dynamic", "env {\nname = \"B\"\n}\ndynamic", 1): "(forced by a change of name)",
+	} {
+		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+pod), "unordered_input", want)
+	}
+}
+
+func TestPositionAmongMembersThatAreLookedUpIsSilent(t *testing.T) {
+	for wanted, want := range map[string]string{"n": "", `"a"`: "numbers the members"} {
+		list := "flatten([for n in var.names : [for h in values(var.hosts) : h if h == " + wanted + "]])"
+		text := hostsAndNames + terraformData("input = { for i, h in "+list+" : i => h }")
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_position", want)
+	}
+}
+
+func TestSecondSortIsNamed(t *testing.T) {
+	for feed, isNamed := range map[string]bool{
+		"{ for k, v in var.hosts : sha1(k) => v }":      true,
+		"toset(values(var.hosts))":                      true,
+		"{ for k, v in var.hosts : k => upper(v) }":     false,
+		"{ for k in keys(var.hosts) : \"x${k}\" => k }": false,
+		"toset(keys(var.hosts))":                        false,
+	} {
+		findings := checkTexts(t, "main.tf", hostsAndNames+podWithEnv(feed, "env.value"))
+		if len(findings) != 1 || strings.Contains(findings[0].Message, ", and then ") != isNamed {
+			t.Errorf("%s: got %v", feed, findings)
+		}
+	}
+}
+
+func TestKeysThatTheBlocksDoNotHaveAreNotListed(t *testing.T) {
+	const feed = `{ for p in setproduct(keys({ b = 1, a = 2 }), var.names) : "${p[1]}-${p[0]}" => p[0] }`
+	findings := checkTexts(t, "main.tf", hostsAndNames+podWithEnv(feed, "env.value"))
+	if len(findings) != 1 || strings.Contains(findings[0].Message, "Sorted:") {
+		t.Errorf("got %v", findings)
+	}
+}
+
+func TestSingleEntriesAreBlamedWhereTheyAreMerged(t *testing.T) {
+	const locals = "locals {\nb = { b = 1 }\na = { a = 2 }\nall = merge(local.b, local.a)\n}\n"
+	text := locals + terraformData(`input = index(keys(local.all), "a")`)
+	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_position", "merged into a map, which is sorted by key (main.tf:4)")
+}
+
+func TestSetOfObjectsIsNotCalledSorted(t *testing.T) {
+	text := "variable \"env\" {\ntype = list(object({ name = string }))\n}\n" + podWithEnv("toset(var.env)", "env.value.name")
+	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_lost_order", "a set, which has an order of Terraform's own")
+}

@@ -1,0 +1,55 @@
+package flow
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/module"
+)
+
+// A loss stays where the order was first lost, since that is what a fix changes. A message also needs
+// what decides the order in the end:
+//
+//	{ for path, url in var.routes : sha1(path) => url }   not in the order of the keys of var.routes
+//	merge({ b = 1 }, { a = 2 })                           neither literal has an order to lose
+
+// resortedBy notes that e sorts the members by other keys than before, if they are sorted already.
+func (o Order) resortedBy(e *module.Expr) Order {
+	if !o.IsKept() {
+		o.resorter = e
+	}
+	return o
+}
+
+// IsResorted reports whether some of the members are sorted a second time, by other keys.
+func (o Order) IsResorted() bool { return o.resorter != nil }
+
+// Resorter returns what sorts the members of a loss a second time, or nil.
+func (a *Analysis) Resorter(o Order, loss Loss) *module.Expr { return a.ifPassedBy(loss, o.resorter) }
+
+// Merger returns the merge() that joins a literal of one entry with others, or nil.
+func (a *Analysis) Merger(o Order, literal *module.Expr) *module.Expr {
+	if literal.Op != module.Object || len(literal.Entries()) != 1 {
+		return nil
+	}
+	return a.ifPassedBy(Loss{Expr: literal}, o.merger)
+}
+
+func (a *Analysis) ifPassedBy(loss Loss, e *module.Expr) *module.Expr {
+	if e == nil || !slices.ContainsFunc(a.Of(e).Order().Losses, loss.isSame) {
+		return nil
+	}
+	return e
+}
+
+// keysFollowSource reports whether the keys that a loop makes start with those by which it meets its members.
+func (a *Analysis) keysFollowSource(e *module.Expr) bool {
+	lead := leadingPart(e.Loop.Key)
+	return lead.Binder == e && (lead.Ref == module.LoopKeyRef || a.holdsOwnKeys(e.Loop.Source))
+}
+
+// holdsOwnKeys reports whether a collection is sorted by its members themselves.
+func (a *Analysis) holdsOwnKeys(e *module.Expr) bool {
+	return !slices.ContainsFunc(a.Of(e).Filled(), func(s *Shape) bool {
+		return s.Kind != module.SetKind && !s.Expr.IsCall("keys")
+	})
+}
