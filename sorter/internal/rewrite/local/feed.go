@@ -234,7 +234,7 @@ func (g gatherer) mayBeGivenNull(value flow.Value, parts []*module.Expr) bool {
 // have no declared type, it looks at what the callers give, through any wrappers.
 func (l *Lister) MixesNullWithRecords(elements flow.Value) bool {
 	all, seen := slices.Clone(elements), map[*flow.Slot]bool{}
-	for next := 0; next < len(all); next++ { //nolint:intrange // the slice grows meanwhile
+	for next := 0; next < len(all); next++ { // the slice grows meanwhile
 		if s := all[next]; isUntypedInput(s) && !seen[s.Slot] {
 			seen[s.Slot], all = true, append(all, l.Given(s.Slot)...)
 		}
