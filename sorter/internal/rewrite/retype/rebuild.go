@@ -76,6 +76,8 @@ func showsKind(e *module.Expr) bool {
 		return false
 	case parent.IsComparison():
 		return !e.Opposite().IsNull()
+	case parent == nil && e.Attribute.IsLocal():
+		return slices.ContainsFunc(e.Module().References(module.LocalRef, e.Attribute.Name), showsKind)
 	default:
 		return true
 	}
