@@ -196,6 +196,8 @@ func (f *useFinder) operand(e *module.Expr, path flow.Path, call *module.Block) 
 		return nil
 	case isList && parent.Name == "merge" && parent.Spread:
 		return nil
+	case isList && flow.Called(parent).Effect == funcs.Lists:
+		return nil // It fails in any order, as in a validation that tells a list from a map.
 	case parent.IsCall("optional") && e.Attribute.Block != nil && config.VariableOf(e.Attribute.Block) != nil:
 		return f.read(readersOf(config.VariableOf(e.Attribute.Block)), append(config.PathInType(parent), path...), call)
 	case isList && isLoopSource && len(parent.Loop.KeyUses) == 0:
