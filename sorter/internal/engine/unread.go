@@ -74,7 +74,7 @@ func (c *checker) unread(dirs []string) []Unread {
 
 // sortedUnread also drops repeats.
 func sortedUnread(found []Unread) []Unread {
-	found = flow.Unique(found)
+	found = module.Unique(found)
 	slices.SortStableFunc(found, func(a, b Unread) int { return a.Location.compare(b.Location) })
 	return found
 }

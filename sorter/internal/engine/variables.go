@@ -65,7 +65,7 @@ func (t *target) inputsOf() (slots []*flow.Slot) {
 			slots = append(slots, loss.Slot)
 		}
 	}
-	return flow.Unique(slots)
+	return module.Unique(slots)
 }
 
 // inputsKey is the same for all sinks that the same inputs sort, and empty if no input does.
@@ -118,7 +118,7 @@ func variableFlags(inputs []*flow.Slot) string {
 	for _, slot := range inputs {
 		flags = append(flags, " --variable "+shellWord(variableName(slot)))
 	}
-	return strings.Join(flow.Unique(flags), "")
+	return strings.Join(module.Unique(flags), "")
 }
 
 // shellWord quotes a name that a shell would not pass on as it is. The attributes of an untyped input

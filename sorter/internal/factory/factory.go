@@ -141,7 +141,7 @@ func readBy(exprs ...*module.Expr) (read reads) {
 		for part := range exprs[0].All() {
 			switch {
 			case part.Ref == module.VariableRef:
-				read.variables = flow.Unique(append(read.variables, part.Name))
+				read.variables = module.Unique(append(read.variables, part.Name))
 			case part.Ref == module.AmbientRef:
 				read.isInModule = read.isInModule || part.Name == "path.module"
 			case part.Ref == module.LocalRef && part.Module().Local(part.Name) != nil:

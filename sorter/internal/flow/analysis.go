@@ -94,7 +94,7 @@ func (a *Analysis) In(cells []Cell) Value {
 			v = append(v, c.Shape)
 		}
 	}
-	return Unique(v)
+	return module.Unique(v)
 }
 
 // IsLiteral reports whether a shape is a string, number or bool that is written out, and so has the type

@@ -45,7 +45,7 @@ func (a *Analysis) decodedBy(e *module.Expr) Value {
 		}
 	}
 	var v Value
-	for _, contents := range Unique(documents) {
+	for _, contents := range module.Unique(documents) {
 		a.decoders[contents], v = append(a.decoders[contents], e), append(v, a.Of(contents)...)
 	}
 	// Another input, or a new file, may bring other data.

@@ -37,7 +37,7 @@ func (a *Analysis) Demands(m *module.Module, matters func(Sink) bool) []Demand {
 			demands = append(demands, a.passedUp(call, below)...)
 		}
 	}
-	a.demands[m] = Unique(demands)
+	a.demands[m] = module.Unique(demands)
 	return a.demands[m]
 }
 
@@ -64,7 +64,7 @@ func (a *Analysis) passedUp(call *module.Block, below Demand) (demands []Demand)
 			slots = append(slots, shape.Slot)
 		}
 	}
-	for _, slot := range Unique(slots) {
+	for _, slot := range module.Unique(slots) {
 		if slot != nil && slot.Variable.Block.Module == call.Module {
 			isListed := below.Listed && a.passes(argument, below.Slot, slot.OrderList())
 			demands = append(demands, Demand{slot, below.Sink, isListed})

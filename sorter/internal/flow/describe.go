@@ -94,7 +94,7 @@ func (a *Analysis) Keys(v Value) Value {
 			keys = append(keys, a.external)
 		}
 	}
-	return Unique(keys)
+	return module.Unique(keys)
 }
 
 // declared describes a resource or module call, which count and for_each make a collection.
@@ -129,7 +129,7 @@ func countSize(count *module.Expr) Size {
 // unified joins results that Terraform converts to one type. Beside a set, a tuple becomes a set;
 // beside a list, a set becomes a list.
 func (a *Analysis) unified(e *module.Expr, results ...Value) Value {
-	joined := Value(Unique(slices.Concat(results...)))
+	joined := Value(module.Unique(slices.Concat(results...)))
 	mayBeElsewhere := func(kind module.Kind, s *Shape) bool {
 		return slices.ContainsFunc(results, func(v Value) bool { return v.May(kind) && !slices.Contains(v, s) })
 	}
@@ -202,7 +202,7 @@ func (a *Analysis) splatItems(source Value) Value {
 			items = append(items, a.Elements(Value{s})...)
 		}
 	}
-	return Unique(items)
+	return module.Unique(items)
 }
 
 func (a *Analysis) splat(e *module.Expr) *Shape {

@@ -42,7 +42,7 @@ func (a *Analysis) lossesAt(readers []*module.Expr, losses []Loss, depth int) (r
 			restated = append(restated, a.givenBy(call, loss, depth+1)...)
 		}
 	}
-	return Unique(restated)
+	return module.Unique(restated)
 }
 
 // givenBy returns the losses of what a module call gives to the input, at or below it, that is lost.
@@ -143,7 +143,7 @@ func (a *Analysis) walked(source *module.Expr, order Order, uses []*module.Expr)
 			order.Losses = slices.Concat(order.Losses, byWayOf(shapes[i].Expr, a.Of(list).Order().Lost()))
 		}
 	}
-	order.Losses = Unique(order.Losses)
+	order.Losses = module.Unique(order.Losses)
 	return order
 }
 

@@ -34,5 +34,5 @@ func (s *Slot) given() (given Value) {
 	for _, argument := range s.Variable.Arguments() {
 		given = append(given, s.analysis.In(s.analysis.givenAt(argument.Expr, s))...)
 	}
-	return Unique(given)
+	return module.Unique(given)
 }

@@ -127,7 +127,7 @@ func (a *Analysis) orders(e *module.Expr, keyed bool) (orders []Order) {
 }
 
 func (a *Analysis) chosen(e *module.Expr) Value {
-	chosen := Unique(slices.Concat(a.operands(e)...))
+	chosen := module.Unique(slices.Concat(a.operands(e)...))
 	if funcs.Of(e.Name).Has(funcs.Hides) {
 		for i, s := range chosen {
 			chosen[i] = &Shape{Kind: s.Kind, Expr: e, taint: Sensitive, parts: s.Parts, order: s.Order}
@@ -147,7 +147,7 @@ func (a *Analysis) selected(e *module.Expr) Value {
 	case a.Of(e.Args[0]).Is(module.MapKind):
 		return a.unified(e, a.In(cells), a.Of(e.Args[2]))
 	}
-	return Unique(slices.Concat(a.In(cells), a.Of(e.Args[2])))
+	return module.Unique(slices.Concat(a.In(cells), a.Of(e.Args[2])))
 }
 
 func (a *Analysis) kept(e *module.Expr) *Shape {
@@ -213,7 +213,7 @@ func (a *Analysis) flattened(e *module.Expr) *Shape {
 			order.Incidental = order.Incidental && (o.Incidental || o.Size < Many)
 			order.Losses = append(order.Losses, o.Lost()...)
 		}
-		order.Losses = Unique(order.Losses)
+		order.Losses = module.Unique(order.Losses)
 		return order
 	}
 	return shape
@@ -242,7 +242,7 @@ func (a *Analysis) nested(e *module.Expr) (levels []Value, leaves []Cell) {
 		}
 		level = next
 	}
-	return levels, Unique(leaves)
+	return levels, module.Unique(leaves)
 }
 
 func (a *Analysis) listed(e *module.Expr) *Shape {
@@ -296,7 +296,7 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 			}
 			cells = append(cells, operand.Parts(step)...)
 		}
-		return Unique(cells)
+		return module.Unique(cells)
 	}
 	return &Shape{Kind: module.ObjectKind, Expr: e, parts: parts, order: func() Order {
 		orders := a.orders(e, true)
@@ -304,7 +304,7 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 		for _, o := range orders {
 			order.Losses = append(order.Losses, o.Losses...)
 		}
-		order.Losses, order.merger = Unique(order.Losses), e
+		order.Losses, order.merger = module.Unique(order.Losses), e
 		if a.joinsOneAtMost(e) {
 			order.Size = min(order.Size, One)
 		}

@@ -21,7 +21,7 @@ func (a *Analysis) imported(e *module.Expr) (v Value) {
 			v = append(v, a.external)
 		}
 	}
-	return Unique(v)
+	return module.Unique(v)
 }
 
 func (a *Analysis) configuration(scope *module.Module) *Shape {

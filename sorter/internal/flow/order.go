@@ -147,7 +147,7 @@ func (v Value) orderAs(keyed bool) Order {
 		// These show once merge() puts several together.
 		joined.Losses = single
 	}
-	joined.Losses = Unique(joined.Losses)
+	joined.Losses = module.Unique(joined.Losses)
 	return joined
 }
 
@@ -160,7 +160,7 @@ func chain(orders ...Order) Order {
 		chained.Incidental = chained.Incidental && (o.Incidental || o.Size == Empty)
 		chained.Losses = append(chained.Losses, o.Lost()...)
 	}
-	chained.Losses = Unique(chained.Losses)
+	chained.Losses = module.Unique(chained.Losses)
 	return chained
 }
 

@@ -92,7 +92,7 @@ func (v Value) Parts(step Step) []Cell {
 	for _, s := range v {
 		cells = append(cells, s.Parts(step)...)
 	}
-	return Unique(cells)
+	return module.Unique(cells)
 }
 
 // All reports whether every shape but null has a kind that passes, and there is at least one.
@@ -151,19 +151,6 @@ func (v Value) IsUniform() bool {
 			return s.Kind != first.Kind
 		}
 		return s.Slot == nil || first.Slot == nil || !s.Slot.Type.IsConcrete() || !s.Slot.Type.Equals(first.Slot.Type)
-	})
-}
-
-// Unique removes the repeats from items, in place.
-func Unique[T comparable](items []T) []T {
-	if len(items) < 2 {
-		return items
-	}
-	seen := make(map[T]bool, len(items))
-	return slices.DeleteFunc(items, func(item T) bool {
-		repeated := seen[item]
-		seen[item] = true
-		return repeated
 	})
 }
 

@@ -180,7 +180,7 @@ func (s *Slot) Supplied() []Cell {
 		for _, argument := range s.Variable.Arguments() {
 			cells = append(cells, s.analysis.At(argument.Expr, s.Path)...)
 		}
-		*s.supplied = Unique(cells)
+		*s.supplied = module.Unique(cells)
 	}
 	return *s.supplied
 }

@@ -51,7 +51,7 @@ func receivers(callers []*Caller, name string) (found []*Variable) {
 	for _, c := range callers {
 		found = append(found, variablesNamed(c.Callees(), name)...)
 	}
-	return distinct(found)
+	return Unique(found)
 }
 
 func variablesNamed(modules []*Module, name string) (found []*Variable) {
@@ -84,7 +84,7 @@ func (a *Attribute) Overrides() (found []*Attribute) {
 			found = append(found, v.Arguments()...)
 		}
 		// Terragrunt passes inputs in the environment, which any tfvars file overrides.
-		return slices.DeleteFunc(distinct(found), func(other *Attribute) bool {
+		return slices.DeleteFunc(Unique(found), func(other *Attribute) bool {
 			return other == a || !other.IsFrom(Tfvars) && !a.Caller().form.(*tfvars).isPassedWith(other)
 		})
 	}
@@ -92,7 +92,7 @@ func (a *Attribute) Overrides() (found []*Attribute) {
 		layers := c.Arguments(a.Name)
 		found = append(found, layers[:max(0, slices.Index(layers, a))]...)
 	}
-	return distinct(found)
+	return Unique(found)
 }
 
 // IsSetElsewhere reports whether a variable beside the argument's own always gets a value from

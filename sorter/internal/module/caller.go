@@ -137,7 +137,7 @@ func (m *Module) AllCallers() []*Caller { return slices.Clone(m.allCallers()) }
 func (m *Module) allCallers() []*Caller {
 	found := m.outsiders()
 	if found.withOwn == nil {
-		found.withOwn = distinct(slices.Concat(m.ownCallers(), found.callers))
+		found.withOwn = Unique(slices.Concat(m.ownCallers(), found.callers))
 	}
 	return found.withOwn
 }
@@ -179,7 +179,7 @@ func argumentsOf(callers []*Caller, name string) (found []*Attribute) {
 	for _, c := range callers {
 		found = append(found, c.Arguments(name)...)
 	}
-	return distinct(found)
+	return Unique(found)
 }
 
 // HasRealCallers reports whether anything but examples and tests sets the variable or calls its module.

@@ -21,7 +21,7 @@ func (t testVariables) callees() (found []*Module) {
 			found = append(found, listOf(run.Callee())...)
 		}
 	}
-	return distinct(found)
+	return Unique(found)
 }
 
 func (t testVariables) arguments(name string) []*Attribute { return listOf(t.Attribute(name)) }

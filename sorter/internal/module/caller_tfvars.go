@@ -64,7 +64,7 @@ func (t *tfvars) callees() []*Module {
 	for _, u := range t.home.Workspace.estate().passers[t.path] {
 		found = append(found, u.Callees()...)
 	}
-	return distinct(append(found, listOf(t.namesake())...))
+	return Unique(append(found, listOf(t.namesake())...))
 }
 
 // namesake returns the module that a file without a home is kept for, or nil: its folder mirrors the
@@ -74,7 +74,7 @@ func (t *tfvars) namesake() *Module {
 	if w.takesValues(t.home.Dir) || len(w.estate().passers[t.path]) > 0 {
 		return nil
 	}
-	suited := slices.DeleteFunc(distinct(slices.Clone(w.indexed().named[lastName(dir)])), func(other string) bool {
+	suited := slices.DeleteFunc(Unique(slices.Clone(w.indexed().named[lastName(dir)])), func(other string) bool {
 		return !t.suits(w.valid(other))
 	})
 	if len(suited) != 1 || !mirrors(w.Store.Real(dir), suited[0]) {

@@ -91,7 +91,7 @@ func (u *unit) load() {
 	}
 	mayInheritSource := len(u.sources) == 0 && u.includeGap() != nil
 	s.add(u.caller, mayInheritSource || slices.ContainsFunc(u.sources, address.isUnknown))
-	for _, path := range distinct(u.variableFiles()) {
+	for _, path := range Unique(u.variableFiles()) {
 		u.tfvars = append(u.tfvars, s.workspace.tfvars(path))
 		s.passers[path] = append(s.passers[path], u.caller)
 		for _, callee := range u.modules {

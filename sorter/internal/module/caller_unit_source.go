@@ -29,7 +29,7 @@ func (u *unit) findModules() {
 	}
 	for _, at := range u.sources {
 		dir, unread := u.locate(at)
-		u.modules, u.unread = distinct(append(u.modules, listOf(w.valid(dir))...)), cmp.Or(u.unread, unread)
+		u.modules, u.unread = Unique(append(u.modules, listOf(w.valid(dir))...)), cmp.Or(u.unread, unread)
 	}
 	// A unit that takes either a release or the module at hand is checked against the latter.
 	if len(u.modules) > 0 && u.unread != nil && u.unread.Kind == NotInstalled {

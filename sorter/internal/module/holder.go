@@ -33,7 +33,7 @@ func (r *reading) holdersOf(e *Expr) []holder {
 		found = r.findHolders(e)
 		// Of repeats the last counts, since it overrides what stands between them.
 		slices.Reverse(found)
-		found = distinct(found)
+		found = Unique(found)
 		slices.Reverse(found)
 		r.holders[e] = found
 	}

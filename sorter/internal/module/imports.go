@@ -122,7 +122,7 @@ func (a *Attribute) PassesTo(name string) (found []*Variable) {
 			}
 		}
 	}
-	return distinct(found)
+	return Unique(found)
 }
 
 // InputsReaders returns the expressions that have an inputs attribute as their member inputs.
@@ -131,7 +131,7 @@ func (a *Attribute) InputsReaders() []*Expr {
 	for _, includer := range a.Module.Workspace.estate().includers[a.Module] {
 		readers = append(readers, includer.Importers()...)
 	}
-	return distinct(readers)
+	return Unique(readers)
 }
 
 // imported resolves an import. For a configuration it also returns the holder that stands for it.

@@ -49,8 +49,8 @@ func (w *Workspace) indexed() *index {
 		for _, root := range x.roots {
 			x.scan(w.Store, root)
 		}
-		x.computing, x.tfvars = distinct(x.computing), distinct(x.tfvars)
-		x.units, x.stacks = distinct(x.units), distinct(x.stacks)
+		x.computing, x.tfvars = Unique(x.computing), Unique(x.tfvars)
+		x.units, x.stacks = Unique(x.units), Unique(x.stacks)
 	})
 	return x
 }

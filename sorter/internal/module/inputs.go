@@ -85,7 +85,7 @@ func (in inputs) arguments(name string) (found []*Attribute) {
 	for _, named := range in.named {
 		found = append(found, listOf(named[name])...)
 	}
-	return distinct(found)
+	return Unique(found)
 }
 
 // inForce leaves out the arguments that a later layer always replaces.

@@ -2,8 +2,11 @@ package module
 
 import "slices"
 
-// distinct removes the repeats from items, in place.
-func distinct[T comparable](items []T) []T {
+// Unique removes the repeats from items, in place.
+func Unique[T comparable](items []T) []T {
+	if len(items) < 2 {
+		return items
+	}
 	seen := make(map[T]bool, len(items))
 	return slices.DeleteFunc(items, func(item T) bool {
 		repeated := seen[item]

@@ -78,6 +78,6 @@ func (s *Setting) SinksOf(slot *flow.Slot) []flow.Sink {
 			sinks = append(sinks, demand.Sink)
 		}
 	}
-	s.sinks[slot] = flow.Unique(sinks)
+	s.sinks[slot] = module.Unique(sinks)
 	return s.sinks[slot]
 }

@@ -51,7 +51,7 @@ func commonOrder(literals []*module.Expr, asPlanned bool) (ordered []string, ok 
 		if !areWritten {
 			return nil, false
 		}
-		keys = flow.Unique(keys)
+		keys = module.Unique(keys)
 		for i := 1; i < len(keys); i++ {
 			earlier[keys[i]] = append(earlier[keys[i]], keys[i-1])
 		}

@@ -98,7 +98,7 @@ func (t *retyping) outermostReads() []*module.Expr {
 	for i, read := range t.reads {
 		outer[i] = t.outermost(read)
 	}
-	return local.InnerFirst(flow.Unique(outer))
+	return local.InnerFirst(module.Unique(outer))
 }
 
 // outermost returns the largest expression around a read that yields only changing inputs, or nothing.
