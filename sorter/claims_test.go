@@ -64,6 +64,26 @@ func TestPositionThatSortingDoesNotDecideIsSilent(t *testing.T) {
 	}
 }
 
+func TestPositionOfWhatEachEntryRepeatsIsSilent(t *testing.T) {
+	const (
+		records = "flatten([for h in keys(var.hosts) : [for n in var.names : { host = h, name = n }]])"
+		texts   = `flatten([for h in keys(var.hosts) : [for n in var.names : "${h},${n}"]])`
+	)
+	for _, c := range []struct{ list, input, want string }{
+		{"flatten([for h in var.hosts : var.names])", "local.all[count.index]", ""},
+		{"flatten([for h in var.hosts : [h, var.names]])", "local.all[count.index]", "by count.index"},
+		{records, "local.all[count.index].name", ""},
+		{records, "local.all[count.index].host", "by count.index"},
+		{records, "local.all[count.index]", "by count.index"},
+		{texts, `split(",", local.all[count.index])[1]`, ""},
+		{texts, "local.all[count.index]", "by count.index"},
+	} {
+		text := hostsAndNames + "locals {\nall = " + c.list + "\n}\n" +
+			terraformData("count = length(local.all)\ninput = "+c.input)
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_position", c.want)
+	}
+}
+
 func TestTfvarsCountOnlyWhereTheyReachABlock(t *testing.T) {
 	main := "variable \"hosts\" {\ntype = map(string)\n}\nvariable \"on\" {\ndefault = false\n}\n" +
 		podWithEnv("var.on ? var.hosts : {}", "env.key")

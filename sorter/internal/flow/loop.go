@@ -76,6 +76,9 @@ func (a *Analysis) iteration(e *module.Expr) Order {
 	if order.Size < Many && loop.Key == nil {
 		order.Losses = nil
 	}
+	if resultsAreAlike := loop.Key == nil && !readsLoop(loop.Value, e); resultsAreAlike && order.IsSorted() {
+		return Order{Size: order.Size, Incidental: true}
+	}
 	return order
 }
 

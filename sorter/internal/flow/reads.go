@@ -62,7 +62,9 @@ func (a *Analysis) Misreads(m *module.Module) (found []Misread) {
 		}
 	}
 	for _, read := range a.readsIn(m) {
-		note(read, read.Expr, a.Of(read.List).only(module.Kind.IsSequence))
+		if !a.mayTakeRepeatedPart(read) {
+			note(read, read.Expr, a.Of(read.List).only(module.Kind.IsSequence))
+		}
 	}
 	a.eachPassed(m, func(read inputRead, argument *module.Expr, given Value) {
 		note(read.Read, argument, given.only(isListOrSet))
