@@ -203,6 +203,21 @@ func TestHiddenFailureShapes(t *testing.T) {
 			beside: stepsOf("any") + `output "o" { value = var.steps }`, feed: "var.steps", callers: calling(steps),
 			mode: list, declined: "would come back as an empty map",
 		},
+		"nested input that nothing checks": {
+			beside: stepsOf("any"), feed: "var.steps.all", content: "name = step.key\ndir = step.value.dir",
+			callers: calling(`steps = { all = { z = { dir = "1" }, a = { dir = "2" } } }`), mode: list,
+			fixed: "dir = step.value.config.dir",
+		},
+		"nested input whose values are only tried": {
+			beside: stepsOf("any"), feed: "var.steps.all", content: "name = step.key\ndir = try(step.value.dir, null)",
+			callers: calling(`steps = { all = { z = { dir = "1" }, a = { dir = "2" } } }`), mode: list,
+			fixed: "name = step.value.key",
+		},
+		"input that may be a list of named objects": {
+			beside: stepsOf("any"), feed: "var.steps == null ? {} : { for n, s in var.steps : n => s }",
+			content: "name = step.key\ndir = step.value.dir", callers: calling("steps = null"), mode: list,
+			fixed: "spec = s.config",
+		},
 		"old map whose values have the name of the key": {
 			beside: stepsOf("any"), feed: "var.steps", content: "name = step.key",
 			callers: calling(`steps = { z = { name = "1" }, a = null }`), mode: list, fixed: `{ key = "z", value =`,
@@ -216,8 +231,25 @@ func TestHiddenFailureShapes(t *testing.T) {
 			callers: calling("steps = [\"z\", \"a\"]\nmore = [\"q\"]"), fixed: "[for s in var.steps : s]",
 		},
 		"sampled list that an unknown hides from merge": {
-			beside: stepsOf("any") + "variable \"more\" {}", callers: calling("steps = [\"z\", \"a\"]\nmore = { q = \"1\" }"),
-			sink: network("values(merge([{ for s in var.steps : s => s }, var.more]...))"), fixed: "keys(var.more)",
+			beside:  "variable \"steps\" {\ndefault = []\nnullable = false\n}\nvariable \"more\" {\ndefault = {}\nnullable = false\n}",
+			callers: calling("steps = [\"z\", \"a\"]\nmore = { q = \"1\" }"),
+			sink:    network("values(merge([{ for s in var.steps : s => s }, var.more]...))"), fixed: "keys(var.more)",
+		},
+		"null list that flatten keeps, under try": {
+			beside: "locals {\nall = flatten([var.names, var.none])\n}", feed: "try({ for s in local.all : s => s }, {})",
+			fixed: "[for s in local.all : tostring(s)]",
+		},
+		"null list that flatten keeps, in a branch not taken": {
+			beside: "locals {\nall = flatten([var.names, var.none])\n}", feed: "!var.on ? { for s in local.all : s => s } : {}",
+			fixed: "[for s in local.all : tostring(s)]",
+		},
+		"sensitive null beside a map whose keys are read": {
+			beside: "variable \"steps\" {\ntype = map(string)\nsensitive = true\n}", callers: calling("steps = null"),
+			sink: network("keys(var.on ? { for n in var.names : n => n } : var.steps)"), declined: "a sensitive alternative that is null",
+		},
+		"sensitive null among the members": {
+			beside: "variable \"steps\" {\nsensitive = true\n}", callers: calling("steps = null"),
+			feed: `toset(flatten([["z", "a"], var.steps]))`, declined: "a sensitive element may be null",
 		},
 		"sensitive member of a list that is not chosen": {
 			beside: stepsOf("set(string)"), feed: `var.on ? var.steps : [sensitive("z"), "a"]`, callers: calling(`steps = ["q"]`),

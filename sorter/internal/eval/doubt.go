@@ -39,7 +39,9 @@ func (t *Term) choosesListOverUntyped() bool {
 // joinsWrongKind reports whether concat() is given a map, or merge() a list.
 func (t *Term) joinsWrongKind() bool {
 	e := t.origin.Expr
-	if !e.IsCall("concat", "merge") || len(t.inputs) != len(e.Args) {
+	// IsCall would leave out a call that spreads its last argument.
+	joins := e != nil && e.Op == module.Call && (e.Name == "concat" || e.Name == "merge")
+	if !joins || len(t.inputs) != len(e.Args) {
 		return false
 	}
 	isWrong := IsKeyed

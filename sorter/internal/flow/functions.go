@@ -219,6 +219,29 @@ func (a *Analysis) flattened(e *module.Expr) *Shape {
 	return shape
 }
 
+// MayHoldNullList reports whether e is made from a flatten() over an input list that may be null. That one
+// is not opened: it stays as an element, and has another type than the rest.
+func (a *Analysis) MayHoldNullList(e *module.Expr) bool {
+	isNullableList := func(s *Shape) bool { return isListOrSet(s.Kind) && s.Slot != nil && s.Slot.Nullable() }
+	seen := map[*Shape]bool{}
+	for pending := slices.Clone(a.Of(e)); len(pending) > 0; pending = pending[1:] {
+		switch s := pending[0]; {
+		case seen[s] || s.Expr == nil:
+		case s.Expr.IsCall("flatten"):
+			levels, _ := a.nested(s.Expr.Args[0])
+			if len(levels) > 1 && slices.ContainsFunc(slices.Concat(levels[1:]...), isNullableList) {
+				return true
+			}
+		case s.Expr.Op == module.For:
+			pending = append(pending, a.Of(s.Expr.Loop.Source)...)
+		case s.Expr.Op == module.Call:
+			pending = append(pending, slices.Concat(a.operands(s.Expr)...)...)
+		}
+		seen[pending[0]] = true
+	}
+	return false
+}
+
 // nested returns the collections at each depth that flatten() opens, and the cells that it keeps.
 func (a *Analysis) nested(e *module.Expr) (levels []Value, leaves []Cell) {
 	seen := map[*Shape]bool{}

@@ -201,9 +201,11 @@ func (g gatherer) alternatives(e *module.Expr, parts []*module.Expr) (*link, err
 	if IsKeyed(value) && (g.MixesNullWithRecords(g.Elements(value)) || g.mayBeGivenNull(value, parts)) {
 		return nil, nil // null takes the type of the values beside it, but not inside a record
 	}
-	isSensitiveNull := func(part *module.Expr) bool { return g.Of(part).IsSensitive() && g.mayBeNull(part) }
-	if IsKeyed(value) && len(filled) > 1 && slices.ContainsFunc(filled, isSensitiveNull) {
-		return nil, nil // null marks the result even if it is not chosen, and a list that fails on it does not
+	if g.mayBeMarkedByNull(e, parts) {
+		return nil, nil
+	}
+	if IsKeyed(value) && g.MayHoldNullList(e) {
+		return nil, nil // a map that fails on it is ignored unless it is chosen, but a list that holds it clashes
 	}
 	joined := &link{parts: parts, unifies: true, hasRivals: len(filled) > 1, isEager: e.Op == module.Call}
 	if len(filled) < 2 || g.Elements(value).IsUniform() {

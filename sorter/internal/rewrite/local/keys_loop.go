@@ -33,9 +33,11 @@ func (f keyFinder) ofLoop(e *module.Expr) (Keys, error) {
 		return f.ofRekeyedInput(e)
 	}
 	list, isShorthand := f.shorthand(e)
+	// tostring() fails on a null list, as the key did. Left in the keys, it would clash with the other result.
+	mustFail := f.isAlternative && isElementOf(loop.Key, e) && f.MayHoldNullList(loop.Source)
 	var err error
-	if !isShorthand {
-		keysAlone := &Layout{Form: keyForm, ShowsType: !f.needsNoConversion(loop.Key)}
+	if !isShorthand || mustFail {
+		keysAlone := &Layout{Form: keyForm, ShowsType: mustFail || !f.needsNoConversion(loop.Key)}
 		list, err = f.Copy(e, mapProducer{f.Lister, &feed{readers: []*Reader{{}}}, producer{Expr: e}, keysAlone}.listLoop)
 	}
 	// One sensitive key marks the whole map, and so it does the result of distinct().

@@ -46,6 +46,27 @@ func (l *Lister) mayBeMarked(v flow.Value, seen map[*flow.Shape]bool) bool {
 	})
 }
 
+// mayBeMarkedByNull reports whether one of the maps that e chooses from may be a sensitive null. That marks
+// the result even if it is not chosen, and a list that fails on it does not.
+func (l *Lister) mayBeMarkedByNull(e *module.Expr, alternatives []*module.Expr) bool {
+	filled := slices.DeleteFunc(slices.Clone(alternatives), flow.IsBlank)
+	return len(filled) > 1 && IsKeyed(l.Of(e).Filled()) && slices.ContainsFunc(filled, l.mayBeSensitiveNull)
+}
+
+// mayDropMark reports whether a member that is written for a set may be a sensitive null. A set forgets
+// that mark, whereas distinct() puts it on the whole list.
+func (l *Lister) mayDropMark(set *module.Expr) bool {
+	return slices.ContainsFunc(l.Of(set).Parts(flow.Each), func(member flow.Cell) bool {
+		e := member.Expr
+		isWritten := e != nil && e.Parent != nil && e.Parent.Op == module.Tuple
+		return isWritten && l.mayBeSensitiveNull(e)
+	})
+}
+
+func (l *Lister) mayBeSensitiveNull(e *module.Expr) bool {
+	return l.Of(e).IsSensitive() && l.mayBeNull(e)
+}
+
 // MayBeOpaque reports whether one of some elements may be unknown or sensitive as a whole. A key that
 // merge() adds to it would be so too.
 func (l *Lister) MayBeOpaque(elements []flow.Cell) bool {

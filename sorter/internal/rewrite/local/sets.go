@@ -31,6 +31,9 @@ func (s setProducer) convert() error {
 	case s.becomesSet && s.MayBeSensitive(e):
 		return s.DeclineAt(e, "an element is sensitive, and distinct() would hide the alternatives to this list too; "+
 			"make them all lists by hand")
+	case s.mayDropMark(e):
+		return s.DeclineAt(e, "a sensitive element may be null, which would hide a list but does not hide the set; "+
+			"set nullable = false, or drop the set by hand")
 	case s.KeepOrder && len(value) > 1 && !s.Elements(value).IsUniform():
 		return s.DeclineAt(e, convertedSets)
 	}

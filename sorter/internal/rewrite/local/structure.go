@@ -121,7 +121,10 @@ func spellsValue(e *module.Expr) bool {
 }
 
 // isString reports whether e is a string by its declaration or by how it is made. A literal that it
-// only refers to may come to be a number.
+// only refers to may come to be a number, and an element that flatten() yields may be a null list.
 func (l *Lister) isString(e *module.Expr) bool {
+	if e.Ref == module.LoopValueRef && l.MayHoldNullList(e.Binder.Loop.Source) {
+		return false
+	}
 	return l.Of(e).Is(module.StringKind) && (e.Op == module.Literal || !slices.ContainsFunc(l.Of(e), l.IsLiteral))
 }

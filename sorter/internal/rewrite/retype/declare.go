@@ -23,12 +23,17 @@ func (t *retyping) changeType(slot *flow.Slot) error {
 	}
 	t.redescribe(slot)
 	isKeyed := t.layout.Form == local.FlatForm || t.layout.Form == local.PairForm
-	// The module that reads the keys checks them. Deeper in a variable the check would be unreadable.
-	ownsKeys := slot == t.Slots[0] && slot.Parent == nil && len(t.Readers(slot)) > 0
-	if isKeyed && ownsKeys && slot.Variable.Block.Module.Requires(module.WithValidation) {
+	if isKeyed && t.checksKeys(slot) {
 		return t.validateKeys(slot)
 	}
 	return nil
+}
+
+// checksKeys reports whether a slot gets a validation of its keys. The module that reads them checks
+// them, but deeper in a variable the check would be unreadable.
+func (t *retyping) checksKeys(slot *flow.Slot) bool {
+	ownsKeys := slot == t.Slots[0] && slot.Parent == nil && len(t.Readers(slot)) > 0
+	return ownsKeys && slot.Variable.Block.Module.Requires(module.WithValidation)
 }
 
 func (t *retyping) rewriteType(declared *module.Type) {

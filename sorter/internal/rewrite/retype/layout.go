@@ -25,8 +25,12 @@ func (t *retyping) layouts() (layouts []*local.Layout) {
 	}
 	base := *t.baseLayout()
 	keyName := cmp.Or(local.ArgumentName(keys), local.FieldName(t.keysInLoops()), "name")
+	// Unless it is checked, only the attribute that it lacks rejects the value of a caller out of reach.
+	mayBeList := !t.Slots[0].IsShown() && t.takesListsToo()
+	isUnchecked := mayBeList || slices.ContainsFunc(t.Slots, t.letsOldMapIn)
 	for _, name := range []string{keyName, "name", "key"} {
-		if len(wholes) == 0 && t.canFoldKey(name, values) {
+		mayPassForFlat := isUnchecked && t.valuesMayHave(name)
+		if len(wholes) == 0 && !mayPassForFlat && t.canFoldKey(name, values) {
 			flat := base
 			flat.Form, flat.KeyName = local.FlatForm, name
 			layouts = append(layouts, &flat)
@@ -36,11 +40,26 @@ func (t *retyping) layouts() (layouts []*local.Layout) {
 	pairs := base
 	pairs.Form, pairs.KeyName, pairs.ValueName = local.PairForm, keyName, t.valueName(values)
 	// With only keys to read, an old map in an untyped input would pass for pairs if its values had that attribute.
-	mayPassForPairs := !base.IsDeclared && len(values) == 0 && t.valuesHave(keyName)
+	readsOnlyKeys := !slices.ContainsFunc(values, func(value *module.Expr) bool { return !local.IsCaught(value) })
+	mayPassForPairs := !base.IsDeclared && readsOnlyKeys && (t.valuesHave(keyName) || isUnchecked && t.valuesMayHave(keyName))
 	if len(wholes) > 0 || pairs.KeyName == pairs.ValueName || mayPassForPairs {
 		pairs.KeyName, pairs.ValueName = "key", "value"
 	}
 	return append(layouts, &pairs)
+}
+
+// letsOldMapIn reports whether neither a type nor a validation stops a caller that still passes a map. A wrapper
+// that reads no keys leaves that to the module below.
+func (t *retyping) letsOldMapIn(slot *flow.Slot) bool {
+	isReadHere := slot == t.Slots[0] || len(t.Readers(slot)) > 0
+	return isUntyped(slot) && isReadHere && !t.checksKeys(slot)
+}
+
+// valuesMayHave reports whether a caller out of reach could well give its values an attribute that nothing
+// reads: any object may be named, and without an element in reach nothing shows what they hold.
+func (t *retyping) valuesMayHave(name string) bool {
+	hasElements := func(value *module.Expr) bool { return len(t.Elements(t.Of(value)).Filled()) > 0 }
+	return slices.Contains([]string{"name", "key", "id"}, name) || !slices.ContainsFunc(t.values, hasElements)
 }
 
 // valuesHave reports whether an element that is written for the inputs has an attribute.
