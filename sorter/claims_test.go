@@ -84,6 +84,49 @@ func TestPositionOfWhatEachEntryRepeatsIsSilent(t *testing.T) {
 	}
 }
 
+func TestOrdersShownAreThoseThatPassTheFilter(t *testing.T) {
+	const ports = "locals {\nports = { b = 1, a = 0, c = 2, d = timestamp() }\n}\n"
+	for filter, want := range map[string]string{
+		`k != "c"`:               "Written: b, a, d. Sorted: a, b, d.",
+		`k != "a"`:               "The two orders agree for now",
+		"contains(var.names, k)": "can lose its written order",
+	} {
+		text := hostsAndNames + ports + podWithEnv("{ for k, v in local.ports : k => v if "+filter+" }", "env.key")
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_literal", want)
+	}
+}
+
+func TestFilteredMergeIsBlamedAsAWhole(t *testing.T) {
+	const all = "locals {\nall = merge({ for n in toset(var.names) : n => 1 }, var.hosts)\n}\n"
+	for list, want := range map[string]string{
+		"[for k, v in local.all : k]":           "toset() makes a set",
+		"[for k, v in local.all : k if v != 1]": "merge() makes a map",
+	} {
+		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+all+terraformData("input = "+list+"[1]")), "unordered_position", want)
+	}
+}
+
+func TestKeysThatAreOnlyHandedOnShowNoMap(t *testing.T) {
+	for instances, want := range map[string]string{"{ for k, v in var.x : k => v }": "", "var.x": "used as a map"} {
+		text := "variable \"x\" {}\n" + terraformData("for_each = "+instances+"\ninput = [for v in var.x : v][1]")
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_position", want)
+	}
+}
+
+func TestDataFilesThatHoldListsAreSilentHoweverKeysAreUsed(t *testing.T) {
+	main := `locals { files = [for f in fileset(path.module, "*.yaml") : yamldecode(file("${path.module}/${f}"))] }` + "\n" +
+		podWithEnv("local.files[0].env", "env.key")
+	for data, want := range map[string]string{"env: [b, a]": "", "env: { b: 1, a: 2 }": "Written: b, a."} {
+		findings := checkTexts(t, "main.tf", main, "a.yaml", data)
+		wantOnly(t, findings, "unordered_literal", want)
+	}
+}
+
+func TestSetOfResourcesIsNotCalledSorted(t *testing.T) {
+	text := "resource \"r\" \"b\" {}\nresource \"r\" \"a\" {}\n" + podWithEnv("toset([r.b, r.a])", "env.value.id")
+	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_literal", "an order of Terraform's own")
+}
+
 func TestTfvarsCountOnlyWhereTheyReachABlock(t *testing.T) {
 	main := "variable \"hosts\" {\ntype = map(string)\n}\nvariable \"on\" {\ndefault = false\n}\n" +
 		podWithEnv("var.on ? var.hosts : {}", "env.key")

@@ -161,38 +161,58 @@ func (c *checker) arriving(given flow.Given, from arrival, slot *flow.Slot) flow
 	if !given.IsStatic || given.Orders.Agree() {
 		return given
 	}
-	arrived := c.keysArriving(from, slot)
+	given.Orders, _ = onlyArriving(given.Orders, c.keysArriving(from, slot))
+	return given
+}
+
+// ordersAt returns the orders of those members of a map that pass the filters on their way to a sink.
+// It fails if it is not known which those are.
+func ordersAt(sink flow.Sink, orders flow.Orders) (flow.Orders, bool) {
+	e, arrived := evaluateForAnyInputs(sink.Module()), map[string]bool{}
+	if !addKeys(arrived, e.Root.ScopesAt(sink.Feed), sink.Feed) || e.Spent() {
+		return orders, false
+	}
+	return onlyArriving(orders, arrived)
+}
+
+// onlyArriving fails, and changes nothing, if the keys that arrive are not among those of the orders.
+func onlyArriving(orders flow.Orders, arrived map[string]bool) (flow.Orders, bool) {
 	isDropped := func(key cty.Value) bool {
 		name, _ := module.KeyText(key)
 		return !arrived[name]
 	}
-	written := slices.DeleteFunc(slices.Clone(given.Orders.Written), isDropped)
-	if len(arrived) > 0 && len(written) == len(arrived) {
-		given.Orders.Written = written
-		given.Orders.Planned = slices.DeleteFunc(slices.Clone(given.Orders.Planned), isDropped)
+	written := slices.DeleteFunc(slices.Clone(orders.Written), isDropped)
+	if len(arrived) == 0 || len(written) != len(arrived) {
+		return orders, false
 	}
-	return given
+	orders.Written, orders.Planned = written, slices.DeleteFunc(slices.Clone(orders.Planned), isDropped)
+	return orders, true
 }
 
 // keysArriving returns the keys that the sinks of a slot iterate for one caller, or nil if unsure.
 func (c *checker) keysArriving(from arrival, slot *flow.Slot) map[string]bool {
 	keys := map[string]bool{}
 	for _, demand := range c.flow.Demands(slot.Variable.Block.Module, c.matters) {
-		if demand.Slot != slot {
-			continue
-		}
-		for _, scope := range from.scopesAt(demand.Sink.Feed, c.demandingCalls) {
-			feed := scope.Eval(demand.Sink.Feed).Value
-			if !eval.IsIterable(feed) || !eval.IsKeyed(feed) {
-				return nil
-			}
-			for name := range feed.AsValueMap() {
-				keys[name] = true
-			}
+		if feed := demand.Sink.Feed; demand.Slot == slot && !addKeys(keys, from.scopesAt(feed, c.demandingCalls), feed) {
+			return nil
 		}
 	}
 	if from.Spent() {
 		return nil
 	}
 	return keys
+}
+
+// addKeys adds the keys that a feed has in some scopes, and reports whether it is a known map in all.
+func addKeys(keys map[string]bool, scopes []*eval.Scope, feed *module.Expr) bool {
+	for _, scope := range scopes {
+		value := scope.Eval(feed).Value
+		if !eval.IsIterable(value) || !eval.IsKeyed(value) {
+			return false
+		}
+		for name := range value.AsValueMap() {
+			keys[name] = true
+		}
+	}
+	return true
 }

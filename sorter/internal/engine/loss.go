@@ -69,7 +69,9 @@ const (
 func isCollection(k module.Kind) bool { return k.IsKeyed() || k.IsSequence() || k == module.SetKind }
 
 func (c *checker) isSetOfObjects(v flow.Value) bool {
-	return v.May(module.SetKind) && c.flow.Elements(v).Some(isCollection)
+	isResource := func(member flow.Cell) bool { return member.Expr != nil && member.Expr.Ref == module.ResourceRef }
+	holdsObjects := c.flow.Elements(v).Some(isCollection) || slices.ContainsFunc(v.Parts(flow.Each), isResource)
+	return v.May(module.SetKind) && holdsObjects
 }
 
 func (c *checker) orderOfSet(set flow.Value) string {
@@ -150,7 +152,12 @@ func (c *checker) ordersOf(t *target) (origin *module.Expr, shown flow.Orders, a
 			if c.flow.HasSecretKeys(e) {
 				return origin, flow.Orders{}, false
 			}
-			return origin, orders, false
+			if c.flow.FeedOrder(t.sink).IsFiltered && !c.flow.Of(e).Order().IsFiltered {
+				if orders, isStatic = ordersAt(t.sink, orders); !isStatic {
+					return origin, flow.Orders{}, false
+				}
+			}
+			return origin, orders, orders.Agree() && len(candidates) == 1
 		}
 	}
 	return origin, flow.Orders{}, agree

@@ -94,7 +94,11 @@ func (c *checker) describePosition(f *Finding, read flow.Misread) {
 	at, words := read.At.Attribute, readings[read.How]
 	order := read.Sorted.Order()
 	var cause string
-	if loss := read.Loss; loss.Slot != nil {
+	loss := read.Loss
+	if merge := order.LastMerge(); merge != nil && order.IsFiltered {
+		loss = flow.Loss{Cause: flow.LostOrder, Expr: merge} // Which of its maps pass the filter is not known.
+	}
+	if loss.Slot != nil {
 		f.Origin, f.OriginNote = locateSlot(loss.Slot), loss.Slot.String()+" is "+kindOfInput(loss.Slot)
 		cause = loss.Slot.String() + " is " + c.howSorted(loss.Slot)
 	} else {
@@ -104,7 +108,7 @@ func (c *checker) describePosition(f *Finding, read flow.Misread) {
 	}
 	again := c.flow.Resorter(order, read.Loss)
 	cause += c.thenSorted(at, again)
-	if read.Loss.Cause == flow.NumericKeys && again == nil {
+	if loss.Cause == flow.NumericKeys && again == nil {
 		words.then = `Its keys start with numbers, which sort as text, so positions shift once "10" comes before "2".`
 	}
 	does := fmt.Sprintf(words.does, cmp.Or(nameOf(read.List), "a list"))

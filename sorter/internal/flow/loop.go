@@ -69,6 +69,7 @@ func (a *Analysis) iteration(e *module.Expr) Order {
 	order = a.walked(loop.Source, order, slices.Concat(loop.KeyUses, loop.ValueUses))
 	if loop.Filter != nil {
 		order = a.pinnedBy(e, loop.Filter, order)
+		order.IsFiltered = true
 	}
 	if loop.Filter != nil && a.picksOne(e, loop.Filter) {
 		order.Size = min(order.Size, One)

@@ -63,6 +63,8 @@ type Order struct {
 
 	// resorter is the last to sort members that were sorted before, and merger the last merge() of them.
 	resorter, merger *module.Expr
+	// IsFiltered means that a loop leaves members out, perhaps all those of a loss.
+	IsFiltered bool
 	// isLookedUp means that a filter picks sorted members by a value of an outer loop, and may well find just one.
 	isLookedUp bool
 }
@@ -72,7 +74,7 @@ func (o Order) including(part Order) Order {
 	if part.Size == Many {
 		o.IsForeign, o.Sorter = o.IsForeign || part.IsForeign, cmp.Or(o.Sorter, part.Sorter)
 		o.resorter, o.merger = cmp.Or(o.resorter, part.resorter), cmp.Or(o.merger, part.merger)
-		o.isLookedUp = o.isLookedUp || part.isLookedUp
+		o.IsFiltered, o.isLookedUp = o.IsFiltered || part.IsFiltered, o.isLookedUp || part.isLookedUp
 	}
 	return o
 }
@@ -118,10 +120,12 @@ func (v Value) Order() Order { return v.orderAs(false) }
 // nothing else does.
 func (v Value) KeyedOrder() Order { return v.orderAs(true) }
 
-// keyedBy is KeyedOrder for a value that e uses as a map, which one of unknown shape then is too.
+// keyedBy is KeyedOrder for a value that e uses as a map, which one of unknown shape then is too,
+// unless its alternatives show that a list will do.
 func (v Value) keyedBy(e *module.Expr) Order {
 	order := v.KeyedOrder()
-	if slices.ContainsFunc(v, func(s *Shape) bool { return s.Kind == module.AnyKind && s.Slot == nil }) {
+	isUnknown := func(s *Shape) bool { return s.Kind == module.AnyKind && s.Slot == nil }
+	if slices.ContainsFunc(v, isUnknown) && !v.Filled().Some(module.Kind.IsSequence) {
 		order.Sorter = cmp.Or(order.Sorter, e)
 	}
 	return order

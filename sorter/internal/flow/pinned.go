@@ -33,7 +33,8 @@ func (a *Analysis) pinnedBy(loop, filter *module.Expr, order Order) Order {
 
 func readsOuterLoop(e *module.Expr) bool {
 	for part := range e.All() {
-		if part.Binder != nil && !e.Holds(part.Binder) {
+		isOfBlock := part.Op == module.Reference && part.Block != nil // each.key, or the iterator of a dynamic block
+		if isOfBlock || part.Binder != nil && !e.Holds(part.Binder) {
 			return true
 		}
 	}

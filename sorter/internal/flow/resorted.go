@@ -26,6 +26,14 @@ func (o Order) IsResorted() bool { return o.resorter != nil }
 // Resorter returns what sorts the members of a loss a second time, or nil.
 func (a *Analysis) Resorter(o Order, loss Loss) *module.Expr { return a.ifPassedBy(loss, o.resorter) }
 
+// LastMerge returns the merge() that sorts the members of several losses together, or nil.
+func (o Order) LastMerge() *module.Expr {
+	if len(o.Losses) < 2 {
+		return nil
+	}
+	return o.merger
+}
+
 // Merger returns the merge() that joins a literal of one entry with others, or nil.
 func (a *Analysis) Merger(o Order, literal *module.Expr) *module.Expr {
 	if literal.Op != module.Object || len(literal.Entries()) != 1 {

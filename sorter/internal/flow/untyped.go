@@ -80,7 +80,9 @@ func (a *Analysis) takesMap(e *module.Expr) bool {
 	case parent == nil:
 		return b != nil && b.Feed() == e && (!b.IsDynamic() || a.namesMembers(e, keyUses(b)))
 	case parent.Op == module.For && parent.Loop.Source == e:
-		return a.namesMembers(e, parent.Loop.KeyUses)
+		// { for k, v in x : k => v } is also how a list is made fit for for_each.
+		isNewKey := func(key *module.Expr) bool { return key == parent.Loop.Key }
+		return a.namesMembers(e, slices.DeleteFunc(slices.Clone(parent.Loop.KeyUses), isNewKey))
 	case isTested(e):
 		return false
 	case parent.Op == module.Conditional:
