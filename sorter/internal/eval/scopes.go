@@ -29,7 +29,7 @@ func (in *Instance) ScopesAt(e *module.Expr) []*Scope {
 
 func (in *Instance) scopesOf(a *module.Attribute) []*Scope {
 	switch {
-	case a.IsLocal(), a.Block.Parent == nil && (a.Name == "count" || a.Name == "for_each"):
+	case a.Block == nil, a.IsLocal(), a.Block.Parent == nil && (a.Name == "count" || a.Name == "for_each"):
 		return []*Scope{in.Top}
 	case a.Block.IsDynamic():
 		return in.scopesIn(a.Block.Parent)

@@ -46,7 +46,7 @@ func New() *Finder {
 func (f *Finder) Files(path *module.Expr) (files []string, isKnown bool) {
 	found, isKnown := map[string]bool{}, true
 	for _, in := range f.instances(path.Module(), readBy(path)) {
-		for _, scope := range scopesOf(in, path) {
+		for _, scope := range in.ScopesAt(path) {
 			term := scope.Eval(path)
 			if file, ok := scope.Path(term); ok && in.Module.Workspace.Store.Exists(file) {
 				found[file] = true
