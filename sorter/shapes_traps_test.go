@@ -247,6 +247,18 @@ func TestHiddenFailureShapes(t *testing.T) {
 			beside: "variable \"steps\" {\ntype = map(string)\nsensitive = true\n}", callers: calling("steps = null"),
 			sink: network("keys(var.on ? { for n in var.names : n => n } : var.steps)"), declined: "a sensitive alternative that is null",
 		},
+		"fallback that a caller could make sensitive": {
+			beside: stepsOf("list(string)") + "locals {\nall = { for s in var.steps : s => s }\n}\n" + `output "o" { value = local.all }`,
+			feed:   `try({ for n in var.names : n => n }, local.all)`, callers: calling(`steps = ["q"]`),
+			fixed: "var.names][1],",
+		},
+		"sensitive list that verify cannot compute is compared": {
+			beside: "variable \"steps\" {\ntype = set(string)\nsensitive = true\n}\n" +
+				"locals {\nall = setunion([for n in var.names : n], var.steps)\n}\n" +
+				"resource \"terraform_data\" \"d\" {\ninput = local.all == null\n}",
+			feed: "local.all", callers: calling(`steps = split(",", file("steps.txt"))` + "\n" + `names = split(",", file("steps.txt"))`),
+			files: map[string]string{"steps.txt": "z,a"}, mode: list, fixed: "distinct(concat(",
+		},
 		"sensitive null among the members": {
 			beside: "variable \"steps\" {\nsensitive = true\n}", callers: calling("steps = null"),
 			feed: `toset(flatten([["z", "a"], var.steps]))`, declined: "a sensitive element may be null",

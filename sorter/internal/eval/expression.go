@@ -92,6 +92,11 @@ func (s *Scope) apply(e *module.Expr, args []*Term) *Term {
 		return attempt(e, args)
 	case e.Op != module.Binary && slices.ContainsFunc(args, hasFailed):
 		return failure(e, args...)
+	case s.shared.isStrict && e.IsComparison() && slices.ContainsFunc(args, isUnknown):
+		// HCL may know that it is not null, but an unknown lacks the marks that the result would get from it.
+		t := opaque(e, args...)
+		t.Value, t.Failed = cty.UnknownVal(cty.Bool), slices.ContainsFunc(args, hasFailed)
+		return t
 	}
 	switch e.Op {
 	case module.Literal:

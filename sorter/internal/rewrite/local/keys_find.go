@@ -169,7 +169,24 @@ func (f keyFinder) ofFallbacks(function string, args []*module.Expr) (Keys, erro
 	if f.keepsTry(args[0].Parent) && !first.isSafe {
 		return Preferred(code.Call("try", first.List(), code.Tuple())), nil
 	}
-	return f.either(code.Call("can", f.Code(args[0])), first, rest), nil
+	return f.tried(args[0], first, rest), nil
+}
+
+// tried returns the keys of e, or the others if e fails. A conditional takes the marks of both its results, and
+// any caller may pass something sensitive, so try() chooses unless there is only a name to be absent:
+//
+//	can(M) ? KEYS : []
+//	try([M, KEYS][1], OTHERS)
+func (f keyFinder) tried(e *module.Expr, own, others Keys) Keys {
+	holds := code.Call("can", f.Code(e))
+	keys := f.either(holds, own, others)
+	isLoop := func(part *module.Expr) bool { return part.Op == module.For }
+	mayLeakMark := len(others.parts) > 0 || slices.ContainsFunc(slices.Collect(e.All()), isLoop)
+	if mayLeakMark && keys.List().Equals(code.If(holds, own.List(), others.List())) {
+		ownIfHolds := code.Tuple(f.Code(e), own.List()).Index(code.Name("1"))
+		keys.parts = []code.Expr{code.Call("try", ownIfHolds, others.List())}
+	}
+	return keys
 }
 
 // requireUnmarked declines alternatives that try() or lookup() keeps apart, if a conditional between
