@@ -205,13 +205,16 @@ func TestHiddenFailureShapes(t *testing.T) {
 		},
 		"nested input that nothing checks": {
 			beside: stepsOf("any"), feed: "var.steps.all", content: "name = step.key\ndir = step.value.dir",
+			callers: calling(`steps = { all = {} }`), mode: list, fixed: "dir = step.value.config.dir",
+		},
+		"nested input whose elements a caller shows": {
+			beside: stepsOf("any"), feed: "var.steps.all", content: "name = step.key\ndir = step.value.dir",
 			callers: calling(`steps = { all = { z = { dir = "1" }, a = { dir = "2" } } }`), mode: list,
-			fixed: "dir = step.value.config.dir",
+			fixed: `{ name = "z", dir = "1" }`,
 		},
 		"nested input whose values are only tried": {
 			beside: stepsOf("any"), feed: "var.steps.all", content: "name = step.key\ndir = try(step.value.dir, null)",
-			callers: calling(`steps = { all = { z = { dir = "1" }, a = { dir = "2" } } }`), mode: list,
-			fixed: "name = step.value.key",
+			callers: calling(`steps = { all = {} }`), mode: list, fixed: "name = step.value.key",
 		},
 		"input that may be a list of named objects": {
 			beside: stepsOf("any"), feed: "var.steps == null ? {} : { for n, s in var.steps : n => s }",

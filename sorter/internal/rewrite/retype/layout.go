@@ -28,9 +28,9 @@ func (t *retyping) layouts() (layouts []*local.Layout) {
 	// Unless it is checked, only the attribute that it lacks rejects the value of a caller out of reach.
 	mayBeList := !t.Slots[0].IsShown() && t.takesListsToo()
 	isUnchecked := mayBeList || slices.ContainsFunc(t.Slots, t.letsOldMapIn)
+	mayPassForNew := isUnchecked && t.showsNoElement()
 	for _, name := range []string{keyName, "name", "key"} {
-		mayPassForFlat := isUnchecked && t.valuesMayHave(name)
-		if len(wholes) == 0 && !mayPassForFlat && t.canFoldKey(name, values) {
+		if len(wholes) == 0 && !mayPassForNew && t.canFoldKey(name, values) {
 			flat := base
 			flat.Form, flat.KeyName = local.FlatForm, name
 			layouts = append(layouts, &flat)
@@ -41,7 +41,7 @@ func (t *retyping) layouts() (layouts []*local.Layout) {
 	pairs.Form, pairs.KeyName, pairs.ValueName = local.PairForm, keyName, t.valueName(values)
 	// With only keys to read, an old map in an untyped input would pass for pairs if its values had that attribute.
 	readsOnlyKeys := !slices.ContainsFunc(values, func(value *module.Expr) bool { return !local.IsCaught(value) })
-	mayPassForPairs := !base.IsDeclared && readsOnlyKeys && (t.valuesHave(keyName) || isUnchecked && t.valuesMayHave(keyName))
+	mayPassForPairs := !base.IsDeclared && readsOnlyKeys && (t.valuesHave(keyName) || mayPassForNew)
 	if len(wholes) > 0 || pairs.KeyName == pairs.ValueName || mayPassForPairs {
 		pairs.KeyName, pairs.ValueName = "key", "value"
 	}
@@ -55,11 +55,10 @@ func (t *retyping) letsOldMapIn(slot *flow.Slot) bool {
 	return isUntyped(slot) && isReadHere && !t.checksKeys(slot)
 }
 
-// valuesMayHave reports whether a caller out of reach could well give its values an attribute that nothing
-// reads: any object may be named, and without an element in reach nothing shows what they hold.
-func (t *retyping) valuesMayHave(name string) bool {
+// showsNoElement reports whether nothing in reach shows which attributes the values of other callers have.
+func (t *retyping) showsNoElement() bool {
 	hasElements := func(value *module.Expr) bool { return len(t.Elements(t.Of(value)).Filled()) > 0 }
-	return slices.Contains([]string{"name", "key", "id"}, name) || !slices.ContainsFunc(t.values, hasElements)
+	return !slices.ContainsFunc(t.values, hasElements)
 }
 
 // valuesHave reports whether an element that is written for the inputs has an attribute.
