@@ -134,10 +134,15 @@ func (r *Repetition) value(e *module.Expr) *Term {
 
 func (in *Instance) output(name string, e *module.Expr) *Term {
 	return in.once("output."+name, e, func() *Term {
-		if b := in.Module.Declaration("output." + name); b != nil && b.Expr("value") != nil {
-			return in.Top.Eval(b.Expr("value")).hiddenIf(b.IsSensitive())
+		b := in.Module.Declaration("output." + name)
+		if b == nil || b.Expr("value") == nil {
+			return nil
 		}
-		return nil
+		value := in.Top.Eval(b.Expr("value"))
+		if constraint := b.Expr("type"); constraint != nil {
+			value = in.constrained(value, module.ReadType(constraint))
+		}
+		return value.hiddenIf(b.IsSensitive())
 	})
 }
 

@@ -30,14 +30,20 @@ func (in *Instance) Receive(v *module.Variable, given *Term) *Term {
 	if given == nil {
 		return nil
 	}
-	converted, fits := v.Type.Convert(given.Value)
-	received := in.typed(given, converted, v.Type)
-	isRejected := !fits || !v.Nullable && given.Value.IsNull()
-	received.Failed = received.Failed || isRejected && in.shared.isStrict
-	if given.hasMarks() {
-		received = received.remarked(markedLike(converted, given))
-	}
+	received := in.constrained(given, v.Type)
+	received.Failed = received.Failed || !v.Nullable && given.Value.IsNull() && in.shared.isStrict
 	return received.hiddenIf(v.Sensitive)
+}
+
+// constrained returns a value as the type of a variable or an output converts it.
+func (in *Instance) constrained(given *Term, t *module.Type) *Term {
+	converted, fits := t.Convert(given.Value)
+	result := in.typed(given, converted, t)
+	result.Failed = result.Failed || !fits && in.shared.isStrict
+	if given.hasMarks() {
+		return result.remarked(markedLike(converted, given))
+	}
+	return result
 }
 
 // typed traces a converted value to what was given, and to the defaults of optional attributes.
