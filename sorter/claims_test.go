@@ -127,6 +127,31 @@ func TestSetOfResourcesIsNotCalledSorted(t *testing.T) {
 	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_literal", "an order of Terraform's own")
 }
 
+func TestWhatCannotShowAnOrderIsSilent(t *testing.T) {
+	for _, c := range []struct{ feed, name, want string }{
+		{"toset(var.names)", `"same"`, ""},
+		{"toset(var.names)", "env.key", "toset() makes a set"},
+		{`fileset(path.module, "*.txt")`, "env.key", ""},
+	} {
+		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+podWithEnv(c.feed, c.name)), "unordered_lost_order", c.want)
+	}
+}
+
+func TestMapThatAListFunctionRejectsDecidesNoPosition(t *testing.T) {
+	for list, want := range map[string]string{"try(tolist(var.x), [])": "", "[for v in var.x : v]": "holds a map"} {
+		child := "variable \"x\" {}\n" + terraformData("input = { for i, v in "+list+" : i => v }")
+		findings := checkTexts(t, "main.tf", callOf("x = { b = 1, a = 2 }"), "m/main.tf", child)
+		wantOnly(t, findings, "unordered_position", want)
+	}
+}
+
+func TestMembersThatAreLookedUpDecideNoPosition(t *testing.T) {
+	for wanted, want := range map[string]string{"var.names[0]": "", `"on"`: "takes a member"} {
+		text := hostsAndNames + terraformData("input = [for k, v in var.hosts : k if v == "+wanted+"][1]")
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_position", want)
+	}
+}
+
 func TestTfvarsCountOnlyWhereTheyReachABlock(t *testing.T) {
 	main := "variable \"hosts\" {\ntype = map(string)\n}\nvariable \"on\" {\ndefault = false\n}\n" +
 		podWithEnv("var.on ? var.hosts : {}", "env.key")
@@ -188,7 +213,7 @@ func TestIgnoredBlocksAreNotSaidToReplace(t *testing.T) {
 }
 
 func TestOnlyFieldsThatCanDifferAreNamedAsCauses(t *testing.T) {
-	constant := podWithEnv("var.hosts", `"A"`)
+	constant := podWithEnv("var.hosts", "\"A\"\nother = env.value")
 	for pod, want := range map[string]string{
 		podWithEnv("var.hosts", "env.key"): "(forced by a change of name)",
 		constant:                           "is not measured",

@@ -96,7 +96,7 @@ func idOf(sink flow.Sink, index int) string {
 // examine decides under which rule, if any, a target is reported.
 func (c *checker) examine(t *target) {
 	t.isListed = c.mayBeList(t)
-	if !t.isListed || c.isCancelled() {
+	if !t.isListed || c.isCancelled() || makesEqualBlocks(t.sink.Dynamic()) {
 		return
 	}
 	order := c.flow.FeedOrder(t.sink)
@@ -116,6 +116,13 @@ func (c *checker) examine(t *target) {
 	rule := t.reportedAs()
 	isOff := rule != ruleInput && c.configs.of(t.sink.Module().Dir).Disabled[rule]
 	t.isIgnored = isOff || c.isIgnoredAt(rule, t.sink.Feed.Attribute, locateSink(t.sink).Start.Byte)
+}
+
+// makesEqualBlocks reports whether a dynamic block, which may be nil, sets values and takes none from its
+// iterator. One that sets none is taken to be unfinished.
+func makesEqualBlocks(dynamic *module.Block) bool {
+	setsValues := func(content *module.Block) bool { return len(content.Attributes) > 0 }
+	return dynamic != nil && len(dynamic.Uses) == 0 && slices.ContainsFunc(dynamic.Blocks, setsValues)
 }
 
 // matters reports whether the order of a sink can show in a plan, and the user wants to hear of it.

@@ -161,6 +161,10 @@ func (a *Analysis) kept(e *module.Expr) *Shape {
 			return order
 		}
 		order := chain(source.Order())
+		// These functions fail on a map, so only the calls in which an untyped input holds a list get here.
+		order.Losses = slices.DeleteFunc(order.Losses, func(loss Loss) bool {
+			return loss.Slot != nil && loss.Slot.shape.isMap() && slices.Contains(source, loss.Slot.shape)
+		})
 		if e.Name == "reverse" && (!order.IsKept() || order.Sorter != nil) {
 			return Order{Size: order.Size, Incidental: true} // descending on purpose
 		}

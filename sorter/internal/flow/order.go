@@ -65,7 +65,7 @@ type Order struct {
 	resorter, merger *module.Expr
 	// IsFiltered means that a loop leaves members out, perhaps all those of a loss.
 	IsFiltered bool
-	// isLookedUp means that a filter picks sorted members by a value of an outer loop, and may well find just one.
+	// isLookedUp means that a filter picks sorted members by a computed value, and may well find just one.
 	isLookedUp bool
 }
 
@@ -124,7 +124,9 @@ func (v Value) KeyedOrder() Order { return v.orderAs(true) }
 // unless its alternatives show that a list will do.
 func (v Value) keyedBy(e *module.Expr) Order {
 	order := v.KeyedOrder()
-	isUnknown := func(s *Shape) bool { return s.Kind == module.AnyKind && s.Slot == nil }
+	isUnknown := func(s *Shape) bool {
+		return s.Kind == module.AnyKind && s.Slot == nil && Called(s.Expr).Effect != funcs.Finds
+	}
 	if slices.ContainsFunc(v, isUnknown) && !v.Filled().Some(module.Kind.IsSequence) {
 		order.Sorter = cmp.Or(order.Sorter, e)
 	}

@@ -24,21 +24,11 @@ func (a *Analysis) pinnedBy(loop, filter *module.Expr, order Order) Order {
 		for _, side := range filter.Args {
 			if !readsLoop(side.Opposite(), loop) {
 				order = a.pinned(loop, side, order)
-				order.isLookedUp = order.isLookedUp || !order.IsKept() && readsOuterLoop(side.Opposite())
+				order.isLookedUp = order.isLookedUp || !order.IsKept() && side.Opposite().Op != module.Literal
 			}
 		}
 	}
 	return order
-}
-
-func readsOuterLoop(e *module.Expr) bool {
-	for part := range e.All() {
-		isOfBlock := part.Op == module.Reference && part.Block != nil // each.key, or the iterator of a dynamic block
-		if isOfBlock || part.Binder != nil && !e.Holds(part.Binder) {
-			return true
-		}
-	}
-	return false
 }
 
 // pinned returns the order of the members of a loop that agree in a field.
