@@ -125,7 +125,7 @@ func TestHiddenFailureShapes(t *testing.T) {
 		"map where a set is not chosen": {
 			beside:  stepsOf("any") + "resource \"terraform_data\" \"d\" {\nfor_each = var.on ? toset([]) : toset(var.steps)\n}",
 			callers: calling("on = false\nsteps = [\"z\", \"a\"]"), feed: "terraform_data.d", content: "name = step.key",
-			fixed: "var.on ? [] : tolist(var.steps)",
+			fixed: "var.on ? [] : distinct(tolist(var.steps))",
 		},
 		"untyped input beside an unknown map": {
 			beside: stepsOf("any") + "variable \"more\" {\ndefault = [1, 2]\n}", callers: calling(steps),
@@ -261,6 +261,17 @@ func TestHiddenFailureShapes(t *testing.T) {
 				"resource \"terraform_data\" \"d\" {\ninput = local.all == null\n}",
 			feed: "local.all", callers: calling(`steps = split(",", file("steps.txt"))` + "\n" + `names = split(",", file("steps.txt"))`),
 			files: map[string]string{"steps.txt": "z,a"}, mode: list, fixed: "distinct(concat(",
+		},
+		"typed output makes a set of the tuple beside it": {
+			beside: "module \"more\" {\nsource = \"./more\"\n}",
+			files:  map[string]string{"more/main.tf": "output \"all\" {\nvalue = [9000]\ntype = set(number)\n}"},
+			feed:   "var.on ? module.more.all : [9000, 443]", fixed: "distinct([9000, 443])",
+		},
+		"sensitive member of a set that is not chosen": {
+			beside: stepsOf("list(string)") + "locals {\nall = var.on ? toset(var.names) : toset(var.steps)\n}\n" +
+				"resource \"terraform_data\" \"d\" {\ninput = local.all\n}",
+			feed: "local.all", callers: calling(`steps = ["z", sensitive("a")]`),
+			fixed: "var.on ? distinct(var.names) : distinct(var.steps)",
 		},
 		"sensitive null among the members": {
 			beside: "variable \"steps\" {\nsensitive = true\n}", callers: calling("steps = null"),

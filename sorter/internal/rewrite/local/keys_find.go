@@ -136,7 +136,19 @@ func (f keyFinder) ofConditional(e *module.Expr) (Keys, error) {
 		return Keys{}, err
 	}
 	no, err := f.keys(e.Args[2])
+	if f.Of(e).May(module.SetKind) && yes.isExact && no.isExact {
+		yes, no = markedAsSet(yes), markedAsSet(no)
+	}
 	return f.either(f.OuterCode(e.Args[0]), yes, no), err
+}
+
+// markedAsSet has distinct() lift the mark of a sensitive member to the whole list, as the set did. Only
+// that mark reaches the result of a conditional that chooses the other one.
+func markedAsSet(members Keys) Keys {
+	if len(members.parts) == 0 {
+		return members
+	}
+	return uniqueKeys(members.distinct())
 }
 
 // ofFallbacks returns the keys of the first of the arguments of try() or coalesce() that holds.

@@ -71,7 +71,7 @@ func (s setProducer) listMembers(mustPassNull bool) (code.Expr, error) {
 			"the set has other uses, and its elements would have to be repeated whole; give it a list of its own")
 	case !keys.isExact:
 		list = s.membersOf(e, keys).before(code.Call("tolist", s.Code(e)))
-	case mustPassNull && e.IsCall("toset") && !s.feed.seesNull:
+	case mustPassNull && e.IsCall("toset") && !s.feed.seesNull && !keys.isUnique:
 		return s.nullAsEmpty(keys), nil
 	}
 	if !mustPassNull {
