@@ -1,6 +1,7 @@
 package sorter_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -149,6 +150,19 @@ func TestMembersThatAreLookedUpDecideNoPosition(t *testing.T) {
 	for wanted, want := range map[string]string{"var.names[0]": "", `"on"`: "takes a member"} {
 		text := hostsAndNames + terraformData("input = [for k, v in var.hosts : k if v == "+wanted+"][1]")
 		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_position", want)
+	}
+}
+
+func TestArgumentCountsOnlyInTheCallsThatItReaches(t *testing.T) {
+	child := "variable \"hosts\" {\ntype = map(string)\n}\nvariable \"on\" {}\n" + podWithEnv("var.on ? var.hosts : {}", "env.key")
+	const other = "module \"other\" {\nsource = \"./m\"\non = true\nhosts = { a = 1, b = 2 }\n}\n"
+	for on, want := range map[string]bool{"false": false, "true": true} {
+		main := "variable \"hosts\" {}\n" + other + callOf("hosts = var.hosts\non = "+on)
+		findings := checkTexts(t, "main.tf", main, "m/main.tf", child, "terraform.tfvars", "hosts = { b = 1, a = 2 }")
+		isArgument := func(f sorter.Finding) bool { return f.Rule == "unordered_argument" }
+		if slices.ContainsFunc(findings, isArgument) != want {
+			t.Errorf("with on = %s, got %v", on, findings)
+		}
 	}
 }
 

@@ -97,8 +97,14 @@ func (a arrival) scopesAt(e *module.Expr, leadOn func(*module.Module) []*module.
 	return scopes
 }
 
-func (c *checker) demandingCalls(m *module.Module) []*module.Block {
-	return c.flow.DemandingCalls(m, c.matters)
+// scopesOf returns the scopes in which the sink of a demand may be fed from its slot.
+func (c *checker) scopesOf(demand flow.Demand, from arrival) []*eval.Scope {
+	return from.scopesAt(demand.Sink.Feed, func(m *module.Module) []*module.Block {
+		if m == demand.Slot.Variable.Block.Module {
+			return c.flow.CallsMeeting(demand, c.matters)
+		}
+		return c.flow.DemandingCalls(m, c.matters)
+	})
 }
 
 func mayHoldSeveral(scopes []*eval.Scope, e *module.Expr) bool {
@@ -145,7 +151,7 @@ func (c *checker) demandsReached(from arrival, weightiest flow.Demand) []flow.De
 		return d.Slot == weightiest.Slot && !d.Listed
 	})
 	reached = where(reached, func(d flow.Demand) bool {
-		return mayHoldSeveral(from.scopesAt(d.Sink.Feed, c.demandingCalls), d.Sink.Feed) || from.Spent()
+		return mayHoldSeveral(c.scopesOf(d, from), d.Sink.Feed) || from.Spent()
 	})
 	for i := range reached {
 		if c.outweighs(reached[i], reached[0]) {
@@ -193,7 +199,7 @@ func onlyArriving(orders flow.Orders, arrived map[string]bool) (flow.Orders, boo
 func (c *checker) keysArriving(from arrival, slot *flow.Slot) map[string]bool {
 	keys := map[string]bool{}
 	for _, demand := range c.flow.Demands(slot.Variable.Block.Module, c.matters) {
-		if feed := demand.Sink.Feed; demand.Slot == slot && !addKeys(keys, from.scopesAt(feed, c.demandingCalls), feed) {
+		if demand.Slot == slot && !addKeys(keys, c.scopesOf(demand, from), demand.Sink.Feed) {
 			return nil
 		}
 	}

@@ -46,6 +46,15 @@ func (a *Analysis) DemandingCalls(m *module.Module, matters func(Sink) bool) []*
 	return m.CallsOf(func(callee *module.Module) bool { return len(a.Demands(callee, matters)) > 0 })
 }
 
+// CallsMeeting returns the calls by which a wrapper hands the slot of one of its demands on to the sink.
+func (a *Analysis) CallsMeeting(demand Demand, matters func(Sink) bool) []*module.Block {
+	calls := slices.Clone(a.DemandingCalls(demand.Slot.Variable.Block.Module, matters))
+	return slices.DeleteFunc(calls, func(call *module.Block) bool {
+		leadsUp := func(below Demand) bool { return slices.Contains(a.passedUp(call, below), demand) }
+		return !slices.ContainsFunc(a.Demands(call.Callee(), matters), leadsUp)
+	})
+}
+
 // passedUp returns the demands on the inputs of a wrapper that it hands on to a demand of its child.
 func (a *Analysis) passedUp(call *module.Block, below Demand) (demands []Demand) {
 	argument := call.Attribute(below.Slot.Variable.Name)
