@@ -273,6 +273,12 @@ func TestHiddenFailureShapes(t *testing.T) {
 			feed: "local.all", callers: calling(`steps = ["z", sensitive("a")]`),
 			fixed: "var.on ? distinct(var.names) : distinct(var.steps)",
 		},
+		"absent value that may come to be a list": {
+			beside: stepsOf("any"), sink: network("[for k, s in var.steps : jsonencode(k)]"),
+			callers: "locals {\nsite = { owner = 1 }\n}\n" + calling(steps, "steps = try(local.site.steps, {})"),
+			later:   law.Edit{File: "main.tf", Old: "owner = 1", New: `steps = ["q"]`},
+			mode:    list, declined: "its indexes would come back as strings",
+		},
 		"sensitive null among the members": {
 			beside: "variable \"steps\" {\nsensitive = true\n}", callers: calling("steps = null"),
 			feed: `toset(flatten([["z", "a"], var.steps]))`, declined: "a sensitive element may be null",

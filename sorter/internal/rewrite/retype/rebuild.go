@@ -30,6 +30,9 @@ func (t *retyping) adaptMap(e *module.Expr) error {
 	case e.Parent.IsCall("keys") && !flow.OrderMatters(e.Parent) && isDeclared:
 		t.Put(e.Parent, t.Code(e).Splat(t.layout.KeyName))
 		return nil
+	case t.mayLoseIndexes(e):
+		err = t.DeclineAt(e, "a caller's value is absent today, and if it came to be a list, its indexes would come back "+
+			"as strings; declare the type of the input first")
 	case isIterated(e) && !t.isRebuiltOften(e):
 		rebuilt = t.rebuilt(e, t.Code(e))
 	case !isIterated(e) && (mayBeList(e) || slices.ContainsFunc(t.values, mayBeList)), showsKind(e) && t.takesListsToo():
@@ -53,6 +56,15 @@ func (t *retyping) adaptMap(e *module.Expr) error {
 		t.Put(e, rebuilt)
 	}
 	return err
+}
+
+// mayLoseIndexes reports whether a loop reads the keys of an input for which a caller may yet write a list. A
+// rebuilt map would make strings of them.
+func (t *retyping) mayLoseIndexes(e *module.Expr) bool {
+	loop := e.Parent
+	readsKeys := loop != nil && loop.Op == module.For && loop.Loop.Source == e && len(loop.Loop.KeyUses) > 0
+	isAbsent := func(value *module.Expr) bool { return !flow.IsBlank(value) && len(t.Of(value).Filled()) == 0 }
+	return readsKeys && slices.ContainsFunc(t.values, isAbsent) && t.takesListsToo()
 }
 
 // isIterated reports whether e is only ever iterated, which null cannot be and types do not show in.
