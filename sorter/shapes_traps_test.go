@@ -279,6 +279,13 @@ func TestHiddenFailureShapes(t *testing.T) {
 			later:   law.Edit{File: "main.tf", Old: "owner = 1", New: `steps = ["q"]`},
 			mode:    list, declined: "its indexes would come back as strings",
 		},
+		"empty list that values() rejects": {
+			beside: "locals {\nall = { web = { " + steps + " }, api = { steps = [] } }\n}",
+			sink:   network(`try(values(local.all[var.on ? "api" : "web"].steps), ["q"])`), declined: "try() falls back",
+		},
+		"null that values() rejects": {
+			sink: network(`try(values(!var.on ? { z = "1", a = "2" } : null), ["q"])`), declined: "because this is no map",
+		},
 		"sensitive null among the members": {
 			beside: "variable \"steps\" {\nsensitive = true\n}", callers: calling("steps = null"),
 			feed: `toset(flatten([["z", "a"], var.steps]))`, declined: "a sensitive element may be null",

@@ -96,6 +96,11 @@ func (l *Lister) list(r *Reader, layout *Layout) error {
 			return err
 		}
 	}
+	// keys() and values() are about to go, and with them their errors.
+	if i := slices.IndexFunc(f.blanks, isNoMap); i >= 0 && layout.IsMap && !layout.KeepsNull && r.isCaught() {
+		return l.DeclineAt(f.blanks[i], "try() falls back because this is no map, and would not among lists; "+
+			"write {} here, or iterate a list by hand")
+	}
 	layout.KeepsNull = layout.KeepsNull || slices.ContainsFunc(f.readers, (*Reader).takesNull)
 	catchesNull := len(f.definitions) > 0 && slices.ContainsFunc(f.allReaders(), (*Reader).isCaught)
 	f.seesNull = f.seesNull || layout.KeepsNull || catchesNull
@@ -109,6 +114,8 @@ func (l *Lister) list(r *Reader, layout *Layout) error {
 	}
 	return l.convertFeed(f, layout)
 }
+
+func isNoMap(blank *module.Expr) bool { return blank.IsNull() || blank.Op == module.Tuple }
 
 func (l *Lister) convertFeed(f *feed, layout *Layout) error {
 	for _, blank := range f.blanks {
