@@ -238,6 +238,11 @@ func TestHiddenFailureShapes(t *testing.T) {
 			callers: calling("steps = [\"z\", \"a\"]\nmore = { q = \"1\" }"),
 			sink:    network("values(merge([{ for s in var.steps : s => s }, var.more]...))"), fixed: "keys(var.more)",
 		},
+		"absent map whose values are taken": {
+			beside: "locals {\nprofile = { image = 1 }\n}", content: "name = step.value",
+			feed:  `toset(values({ for k, v in try(local.profile["extra"], { z = "z", a = "a" }) : k => v }))`,
+			fixed: `in local.profile["extra"]`,
+		},
 		"null list that flatten keeps, under try": {
 			beside: "locals {\nall = flatten([var.names, var.none])\n}", feed: "try({ for s in local.all : s => s }, {})",
 			fixed: "[for s in local.all : tostring(s)]",

@@ -143,8 +143,12 @@ func (l *Lister) convertFeed(f *feed, layout *Layout) error {
 const listOrSet = "the value may be a list or a set, so its repeats may or may not count; declare its type"
 
 func (l *Lister) convert(f *feed, p producer, layout *Layout) error {
-	switch value := l.valueOf(p.Expr); {
-	case layout.Form != ValueForm && layout.Form != SetForm, layout.IsMap, IsKeyed(value):
+	value := l.valueOf(p.Expr)
+	// Whoever fills what is absent today will write a map, if its alternatives are maps.
+	isMap := func(other producer) bool { return IsKeyed(l.valueOf(other.Expr)) }
+	isAbsentMap := len(value) == 0 && slices.ContainsFunc(f.producers, isMap)
+	switch {
+	case layout.Form != ValueForm && layout.Form != SetForm, layout.IsMap, IsKeyed(value), isAbsentMap:
 		return mapProducer{l, f, p, layout}.convert()
 	case value.May(module.SetKind) || p.becomesSet:
 		return setProducer{l, f, p}.convert()
