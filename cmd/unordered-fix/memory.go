@@ -4,7 +4,7 @@ package main
 // grows. It is never touched, and so takes no memory itself: a run's peak is higher by at most its size.
 var heapFloor []byte //nolint:unused // Only the collector looks at it.
 
-func init() { heapFloor = make([]byte, 32<<20) }
+func init() { heapFloor = make([]byte, 44<<20) }
 
 // raiseHeapFloor is for a run that changes inputs, whose rounds and checks leave several times the garbage.
 func raiseHeapFloor() { heapFloor = make([]byte, 64<<20) }

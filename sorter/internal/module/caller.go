@@ -169,7 +169,12 @@ func (m *Module) outsiders() *outsiders {
 }
 
 // Settings returns what the module's own tfvars files and tests give to the variable.
-func (v *Variable) Settings() []*Attribute { return argumentsOf(v.Block.Module.ownCallers(), v.Name) }
+func (v *Variable) Settings() []*Attribute {
+	if v.settings == nil {
+		v.settings = new(argumentsOf(v.Block.Module.ownCallers(), v.Name))
+	}
+	return slices.Clone(*v.settings)
+}
 
 // Arguments returns every value in reach that is given to the variable, apart from its default.
 func (v *Variable) Arguments() []*Attribute { return argumentsOf(v.Block.Module.allCallers(), v.Name) }

@@ -12,6 +12,9 @@ type Variable struct {
 	Nullable bool
 	// Sensitive is also set if the variable is Ephemeral.
 	Sensitive, Ephemeral bool
+
+	// settings remembers the answer of Settings, since a module may have hundreds of tfvars files.
+	settings *[]*Attribute
 }
 
 // Variable returns the variable called name, or nil.
