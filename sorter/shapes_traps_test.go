@@ -238,6 +238,10 @@ func TestHiddenFailureShapes(t *testing.T) {
 			callers: calling("steps = [\"z\", \"a\"]\nmore = { q = \"1\" }"),
 			sink:    network("values(merge([{ for s in var.steps : s => s }, var.more]...))"), fixed: "keys(var.more)",
 		},
+		"set that is empty today, beside a list": {
+			beside: "locals {\nkinds = []\n}", feed: `var.on ? toset(local.kinds) : ["z", "a"]`, content: "name = step.value",
+			declined: "the set among the alternatives converts the others",
+		},
 		"absent map whose values are taken": {
 			beside: "locals {\nprofile = { image = 1 }\n}", content: "name = step.value",
 			feed:  `toset(values({ for k, v in try(local.profile["extra"], { z = "z", a = "a" }) : k => v }))`,

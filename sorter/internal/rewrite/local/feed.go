@@ -208,10 +208,13 @@ func (g gatherer) alternatives(e *module.Expr, parts []*module.Expr) (*link, err
 		return nil, nil // a map that fails on it is ignored unless it is chosen, but a list that holds it clashes
 	}
 	joined := &link{parts: parts, unifies: true, hasRivals: len(filled) > 1, isEager: e.Op == module.Call}
-	if len(filled) < 2 || g.Elements(value).IsUniform() {
+	isNoSet := func(part *module.Expr) bool { return !g.Of(part).May(module.SetKind) }
+	isEmptyToday := func(part *module.Expr) bool { return !isNoSet(part) && len(g.Elements(g.Of(part))) == 0 }
+	// Such a set may come to hold members of any type, which a list beside it would then have to take.
+	mayComeToDiffer := slices.ContainsFunc(filled, isEmptyToday) && slices.ContainsFunc(filled, isNoSet)
+	if len(filled) < 2 || g.Elements(value).IsUniform() && !mayComeToDiffer {
 		return joined, nil
 	}
-	isNoSet := func(part *module.Expr) bool { return !g.Of(part).May(module.SetKind) }
 	switch others := slices.DeleteFunc(slices.Clone(filled), isNoSet); {
 	case len(others) > 0 && len(others) < len(filled):
 		return nil, g.DeclineAt(e, "the set among the alternatives converts the others to its type, "+
