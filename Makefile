@@ -71,11 +71,14 @@ property: tools-e2e
 	$(call with,e2e) go test -tags e2e ./sorter/e2e -count=1 -timeout 4h \
 		-run 'TestReplay|TestReferee' -replay.count=$(REPLAYED)
 
+# By default Go spends up to a minute on shrinking each new input, and tries no other meanwhile.
+fuzzing = -fuzztime $(FUZZTIME) -fuzzminimizetime 10x
+
 fuzz:
-	go test ./sorter -run '^$$' -fuzz '^FuzzCheck$$' -fuzztime $(FUZZTIME)
-	go test ./sorter -run '^$$' -fuzz '^FuzzFix$$' -fuzztime $(FUZZTIME)
-	go test ./sorter/internal/plan -run '^$$' -fuzz '^FuzzPlan$$' -fuzztime $(FUZZTIME)
-	go test ./sorter/internal/source -run '^$$' -fuzz '^FuzzSkim$$' -fuzztime $(FUZZTIME)
+	go test ./sorter -run '^$$' -fuzz '^FuzzCheck$$' $(fuzzing)
+	go test ./sorter -run '^$$' -fuzz '^FuzzFix$$' $(fuzzing)
+	go test ./sorter/internal/plan -run '^$$' -fuzz '^FuzzPlan$$' $(fuzzing)
+	go test ./sorter/internal/source -run '^$$' -fuzz '^FuzzSkim$$' $(fuzzing)
 
 BENCH ?= .
 RUNS ?= 5
