@@ -39,8 +39,8 @@ func byStart(a, b Edit) int { return a.Start - b.Start }
 func unfold(text string, folds []Edit) (string, bool) {
 	var out strings.Builder
 	for _, fold := range folds {
-		before, after, _ := strings.Cut(text, "\n"+fold.Text)
-		if len(before) == len(text) || strings.Contains(before, foldMarker) {
+		before, after, found := strings.Cut(text, "\n"+fold.Text)
+		if !found || strings.Contains(before, foldMarker) {
 			return "", false
 		}
 		out.WriteString(before + "\n" + fold.File.Text(fold.Start, fold.End))

@@ -100,12 +100,8 @@ func (s *Scope) decoded(e *module.Expr) *Term {
 		return s.Eval(contents)
 	}
 	// Elsewhere a missing file was there for Terraform, or nothing would plan.
-	if !s.Module.Workspace.Store.Exists(path) && isAttempted(e) {
+	if !s.Module.Workspace.Store.Exists(path) && flow.IsRecovered(e) {
 		return failure(e)
 	}
 	return nil
-}
-
-func isAttempted(e *module.Expr) bool {
-	return e.Parent != nil && (flow.Called(e.Parent).Has(funcs.Recovers) || isAttempted(e.Parent))
 }

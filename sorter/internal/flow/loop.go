@@ -70,9 +70,9 @@ func (a *Analysis) iteration(e *module.Expr) Order {
 	if loop.Filter != nil {
 		order = a.pinnedBy(e, loop.Filter, order)
 		order.IsFiltered = true
-	}
-	if loop.Filter != nil && a.picksOne(e, loop.Filter) {
-		order.Size = min(order.Size, One)
+		if a.picksOne(e, loop.Filter) {
+			order.Size = min(order.Size, One)
+		}
 	}
 	if order.Size < Many && loop.Key == nil {
 		order.Losses = nil

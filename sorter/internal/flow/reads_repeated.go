@@ -14,11 +14,15 @@ import (
 
 // mayTakeRepeatedPart reports whether a read of a member of such a list is not shown to take anything of the outer loop.
 func (a *Analysis) mayTakeRepeatedPart(read Read) bool {
+	part := read.Expr.Parent
+	if read.How != ByCount || part == nil {
+		return false
+	}
 	isCombination := func(s *Shape) bool { return a.outerLoopOf(s) != nil }
-	list, part := a.Of(read.List), read.Expr.Parent
+	list := a.Of(read.List)
 	i := slices.IndexFunc(list, isCombination)
 	switch {
-	case i < 0 || part == nil || read.How != ByCount:
+	case i < 0:
 		return false
 	case part.Op == module.Access && part.Args[0] == read.Expr:
 		cells, _ := a.Cells(part)

@@ -92,17 +92,18 @@ func (a *Analysis) takesMap(e *module.Expr) bool {
 	}
 	effect := Called(e.Parent).Effect
 	// Under try() or can(), the call may be there to find out whether it is given a map.
-	return (effect == funcs.Lists || effect == funcs.Merges || e.Parent.IsCall("tomap")) && !isRecovered(e)
+	return (effect == funcs.Lists || effect == funcs.Merges || e.Parent.IsCall("tomap")) && !IsRecovered(e)
 }
 
 // choosesMap reports whether e is a conditional with a map on one side, which no list fits on the other.
 func choosesMap(e *module.Expr) bool {
 	isMap := func(side *module.Expr) bool { return side.Op == module.Object }
-	return e.Op == module.Conditional && slices.ContainsFunc(e.Args[1:], isMap) && !isRecovered(e)
+	return e.Op == module.Conditional && slices.ContainsFunc(e.Args[1:], isMap) && !IsRecovered(e)
 }
 
-func isRecovered(e *module.Expr) bool {
-	return e.Parent != nil && (Called(e.Parent).Has(funcs.Recovers) || isRecovered(e.Parent))
+// IsRecovered reports whether e stands inside a try() or a can().
+func IsRecovered(e *module.Expr) bool {
+	return e.Parent != nil && (Called(e.Parent).Has(funcs.Recovers) || IsRecovered(e.Parent))
 }
 
 func keyUses(dynamic *module.Block) []*module.Expr {

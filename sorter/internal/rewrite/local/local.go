@@ -119,7 +119,7 @@ func isNoMap(blank *module.Expr) bool { return blank.IsNull() || blank.Op == mod
 
 func (l *Lister) convertFeed(f *feed, layout *Layout) error {
 	for _, blank := range f.blanks {
-		if !blank.IsNull() && blank.Op != module.Tuple {
+		if !isNoMap(blank) {
 			l.Put(blank, code.Tuple())
 		}
 	}
