@@ -58,16 +58,13 @@ func (s *RuleSet) check(runner tflint.Runner) error {
 
 func (s *RuleSet) optionsFor(runner tflint.Runner, base string) (sorter.Options, error) {
 	// A fix that spans files would be torn by --filter, which a plugin cannot see.
-	opts := sorter.Options{Shallow: true, SingleFile: true, Buffers: map[string][]byte{}}
-	files, err := runner.GetFiles()
+	opts := sorter.Options{Shallow: true, SingleFile: true}
+	files, err := s.moduleFiles(runner, base)
 	if err != nil {
 		return opts, err
 	}
-	for name, file := range files {
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(base, name)
-		}
-		opts.Buffers[name], opts.Paths = file.Bytes, []string{filepath.Dir(name)}
+	for path := range files {
+		opts.Buffers, opts.Paths = files, []string{filepath.Dir(path)}
 	}
 	opts.Config, err = s.config(runner)
 	return opts, err

@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,6 +125,41 @@ func TestTFLintHonoursAnnotationsWhileLinesShift(t *testing.T) {
 	text := testkit.Read(t, dir, "app/main.tf")
 	if !strings.Contains(text, ignored) || strings.Count(text, "step.value.name") != 2 {
 		t.Errorf("want all but the ignored block fixed:\n%s", text)
+	}
+}
+
+func TestTFLintReadsTheFilesOfAChosenFolder(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	testkit.Write(t, dir, "app/main.tf", lostIn("a", ""))
+	testkit.Write(t, dir, "app/variables.tf.json", `{"variable": {"name": {}}}`)
+	testkit.Write(t, dir, "app/folder.tf/notes.txt", "")
+	// Emacs locks a file with a link to nowhere.
+	if err := os.Symlink("nowhere", filepath.Join(dir, "app", ".#main.tf")); err != nil {
+		t.Fatal(err)
+	}
+	wantSame(t, issues(t, dir, "--enable-plugin=unordered", "--chdir=app"), findings(t, dir), 1)
+}
+
+func TestTFLintsLanguageServerChecksUnsavedText(t *testing.T) {
+	t.Parallel()
+	const saved = "variable \"name\" {}\n"
+	dir := t.TempDir()
+	testkit.Write(t, dir, "app/main.tf", saved)
+	uri := "file://" + filepath.Join(dir, "app", "main.tf")
+	var requests strings.Builder
+	for _, body := range []string{
+		`"id": 1, "method": "initialize", "params": {}`,
+		fmt.Sprintf(`"method": "textDocument/didOpen", "params": {"textDocument": {"uri": %q, "text": %q}}`,
+			uri, saved+lostIn("a", "")),
+	} {
+		body = `{"jsonrpc": "2.0", ` + body + `}`
+		fmt.Fprintf(&requests, "Content-Length: %d\r\n\r\n%s", len(body), body)
+	}
+	server := testkit.Shell{Dir: dir, Stdin: requests.String()}
+	result := server.Run(t, "tflint", "--langserver", "--enable-plugin=unordered")
+	if !strings.Contains(result.Stdout, "google_cloudbuild_trigger.a") {
+		t.Errorf("want a diagnostic for the unsaved block, got %+v", result)
 	}
 }
 
