@@ -68,7 +68,7 @@ func start(ctx context.Context, opts Options) (*checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newChecker(s, opts, module.NewWorkspace(s.store, s.searchRoots))
+	c := newChecker(s, opts, module.NewLazyWorkspace(s.store, s.searchRoots))
 	s.interrupted, s.isCancelled = s.interruptedFixes(), func() bool { return ctx.Err() != nil }
 	c.workspace.GiveUpWhen(s.isCancelled)
 	for _, dir := range s.modules {

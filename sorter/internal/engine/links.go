@@ -36,7 +36,7 @@ func (f *fixing) linksAgree(files []*source.File, taken []Finding) bool {
 // joinLinked finds the files that have several names, and adds the modules that share one with the
 // run. It returns those modules.
 func (s *scope) joinLinked() (visitors []string) {
-	s.shared, s.aliases = s.store.Links(s.searchRoots, func(string) bool { return true }), map[string]bool{}
+	s.shared, s.aliases = s.store.Links(s.searchRoots(), func(string) bool { return true }), map[string]bool{}
 	inRun := func(path string) bool {
 		_, found := slices.BinarySearch(s.modules, filepath.Dir(path))
 		return found
@@ -45,7 +45,7 @@ func (s *scope) joinLinked() (visitors []string) {
 	isToWrite := func(path string) bool { return inRun(path) && s.covers(path) }
 	for target, links := range s.shared {
 		// The target is named as the run would name it, which may be through a linked root.
-		for _, root := range s.searchRoots {
+		for _, root := range s.searchRoots() {
 			rest, err := filepath.Rel(s.store.Real(root), target)
 			if err == nil && filepath.IsLocal(rest) && IsTerraformFile(target) {
 				links = append(links, filepath.Join(root, rest))

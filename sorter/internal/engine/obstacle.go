@@ -38,7 +38,7 @@ func (s *scope) hides(path string) bool {
 		return true
 	}
 	reaches := func(root string) bool { return source.Within(root, path) && !s.store.Skipped(root, path) }
-	return !s.isNamed(path) && !slices.ContainsFunc(slices.Concat(s.folders, s.searchRoots), reaches)
+	return !s.isNamed(path) && !slices.ContainsFunc(slices.Concat(s.folders, s.searchRoots()), reaches)
 }
 
 // covers reports whether a file, and what it links to, is among those that the user named.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"tflint-ruleset-unordered/sorter/internal/module"
 	"tflint-ruleset-unordered/sorter/internal/source"
@@ -23,8 +24,10 @@ type scope struct {
 	folders, files []string
 	// nested are the submodules and work trees under the folders, which are read but not reported on.
 	nested []string
-	// searchRoots are where callers are looked for.
-	searchRoots []string
+	// searchRoots returns where the callers of the folders in searched are looked for. It asks git, which
+	// takes longer than most checks of one module, and those need no callers.
+	searchRoots func() []string
+	searched    []string
 	// obstacles remembers the answers of obstacle.
 	obstacles map[string]string
 	// writes is Options.Writes.
@@ -42,7 +45,7 @@ type scope struct {
 func newScope(opts Options) (*scope, error) {
 	store := source.NewStore(opts.Buffers)
 	s := &scope{store: store, obstacles: map[string]string{}, configs: newConfigs(opts, store)}
-	s.writes = opts.Writes
+	s.writes, s.searchRoots = opts.Writes, sync.OnceValue(s.findSearchRoots)
 	paths := opts.Paths
 	if len(paths) == 0 {
 		paths = []string{"."}
@@ -54,7 +57,7 @@ func newScope(opts Options) (*scope, error) {
 	}
 	if opts.WriteRoot != "" {
 		s.folders, s.files = []string{opts.WriteRoot}, nil
-		s.search(opts.WriteRoot)
+		s.searched = append(s.searched, opts.WriteRoot)
 	}
 	s.addReaders()
 	s.modules = slices.Compact(slices.Sorted(slices.Values(s.modules)))
@@ -88,8 +91,7 @@ func (s *scope) add(given string, opts Options) error {
 		return fmt.Errorf("%s: %w", given, failure.Err)
 	}
 	if _, isBuffer := opts.Buffers[path]; !isBuffer && (err != nil || info.IsDir()) {
-		s.folders = append(s.folders, path)
-		s.search(path)
+		s.folders, s.searched = append(s.folders, path), append(s.searched, path)
 		s.store.Walk(path, func(dir string, folder source.Folder) bool {
 			if s.isNested(dir) {
 				s.nested = append(s.nested, dir)
@@ -116,13 +118,13 @@ func (s *scope) add(given string, opts Options) error {
 	if !source.MayBeTerragrunt(path) || s.store.List(dir).Terragrunt == path {
 		s.modules = append(s.modules, dir)
 	}
-	s.search(dir)
+	s.searched = append(s.searched, dir)
 	return nil
 }
 
 // addReaders lets a named file stand for the Terragrunt units that include, read or pass it.
 func (s *scope) addReaders() {
-	workspace := module.NewWorkspace(s.store, s.searchRoots)
+	workspace := module.NewLazyWorkspace(s.store, s.searchRoots)
 	for _, path := range s.files {
 		isStray := source.IsVariables(path) && !s.store.List(filepath.Dir(path)).IsModule
 		if source.MayBeTerragrunt(path) || isStray {
@@ -145,25 +147,31 @@ func (s *scope) owner(dir string) string {
 // maxLevelsAbove is how far up callers are looked for outside a repository.
 const maxLevelsAbove = 3
 
-// search adds the place where the callers of dir may be: its repository, or else the working
+func (s *scope) findSearchRoots() (roots []string) {
+	for _, dir := range module.Unique(s.searched) {
+		root := s.searchRootOf(dir)
+		if s.store.Skipped(root, filepath.Join(dir, "main.tf")) {
+			roots = append(roots, dir)
+		}
+		roots = append(roots, root)
+	}
+	return module.Unique(roots)
+}
+
+// searchRootOf returns the place where the callers of dir may be: its repository, or else the working
 // directory and any module shortly above.
-func (s *scope) search(dir string) {
-	root := s.store.Repository(dir)
-	if root == "" {
-		root = dir
-		if cwd, err := os.Getwd(); err == nil && source.Within(cwd, dir) && filepath.Dir(cwd) != cwd {
-			root = cwd
+func (s *scope) searchRootOf(dir string) string {
+	if repository := s.store.Repository(dir); repository != "" {
+		return repository
+	}
+	root := dir
+	if cwd, err := os.Getwd(); err == nil && source.Within(cwd, dir) && filepath.Dir(cwd) != cwd {
+		root = cwd
+	}
+	for above, levels := dir, 0; levels < maxLevelsAbove; levels++ {
+		if above = filepath.Dir(above); s.store.List(above).IsModule && source.Within(above, root) {
+			root = above
 		}
-		for above, levels := dir, 0; levels < maxLevelsAbove; levels++ {
-			if above = filepath.Dir(above); s.store.List(above).IsModule && source.Within(above, root) {
-				root = above
-			}
-		}
 	}
-	if s.store.Skipped(root, filepath.Join(dir, "main.tf")) {
-		s.searchRoots = append(s.searchRoots, dir)
-	}
-	if !slices.Contains(s.searchRoots, root) {
-		s.searchRoots = append(s.searchRoots, root)
-	}
+	return root
 }

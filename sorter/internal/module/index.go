@@ -1,6 +1,7 @@
 package module
 
 import (
+	"bytes"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -13,12 +14,13 @@ import (
 // index says where under the search roots callers may be, from the bytes of the files alone. Fixes
 // never change a source, so one index serves every state of the files.
 type index struct {
-	roots []string
+	roots func() []string
 	// unfixed holds the files as they were before any fix.
 	unfixed *source.Store
 	// givesUp, if set, ends the scan early.
 	givesUp func() bool
 	once    sync.Once
+	scratch bytes.Buffer
 	// mentions maps a folder to the modules whose text names it as a source.
 	mentions map[string][]string
 	// computing are the modules with a source that must be parsed to be known.
@@ -46,7 +48,7 @@ func (w *Workspace) indexed() *index {
 	x := w.index
 	x.once.Do(func() {
 		x.mentions, x.named, x.tfvarsIn = map[string][]string{}, map[string][]string{}, map[string][]string{}
-		for _, root := range x.roots {
+		for _, root := range x.roots() {
 			x.scan(w.Store, root)
 		}
 		x.computing, x.tfvars = Unique(x.computing), Unique(x.tfvars)
@@ -90,22 +92,22 @@ func spelling(path string) string { return strings.ReplaceAll(filepath.ToSlash(p
 func lastName(dir string) string { return spelling(filepath.Base(dir)) }
 
 func (x *index) scanFile(store *source.Store, owner, path string) {
-	file, err := store.Read(path)
-	if err != nil {
-		return
-	}
-	for _, found := range sourcesIn(file.Bytes) {
+	for _, found := range sourcesIn(store.Glance(path, &x.scratch)) {
 		switch {
 		case found.isPlain && isLocal(found.text):
 			target := store.Real(localDir(owner, found.text))
 			x.mentions[target] = append(x.mentions[target], owner)
-		case !found.isPlain && isInCall(file, found.offset):
+		case !found.isPlain && isInCall(store, path, found.offset):
 			x.computing = append(x.computing, owner)
 		}
 	}
 }
 
-func isInCall(file *source.File, offset int) bool {
+func isInCall(store *source.Store, path string, offset int) bool {
+	file, err := store.Read(path)
+	if err != nil {
+		return false
+	}
 	items, _ := file.Items()
 	i, _ := slices.BinarySearchFunc(items, offset, func(item *source.Item, at int) int { return item.End - at })
 	return i < len(items) && (items[i].Name == "module" || items[i].Name == "run")

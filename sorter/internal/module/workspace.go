@@ -31,6 +31,11 @@ type Workspace struct {
 
 // NewWorkspace returns a workspace in which callers are looked for under the search roots.
 func NewWorkspace(store *source.Store, searchRoots []string) *Workspace {
+	return NewLazyWorkspace(store, func() []string { return searchRoots })
+}
+
+// NewLazyWorkspace is NewWorkspace for search roots that are worked out only if callers are needed.
+func NewLazyWorkspace(store *source.Store, searchRoots func() []string) *Workspace {
 	x := &index{roots: searchRoots, unfixed: store}
 	return (&Workspace{Store: store, index: x, dataFiles: map[string]bool{}}).With(nil)
 }

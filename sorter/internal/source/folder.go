@@ -24,9 +24,9 @@ type Folder struct {
 	Stack []string
 	Err   error
 
-	// dataDirs are the subfolders that `terraform init` has filled. They are not among Folders.
-	dataDirs                               []string
-	isRepository, hasGitignore, isDownload bool
+	isRepository, hasGitignore, hasDefaultDataDir bool
+	// isDownload is set if `terraform init` or Terragrunt has filled the folder.
+	isDownload bool
 }
 
 // HasCallers reports whether the folder is a Terragrunt unit or a stack.
@@ -51,22 +51,30 @@ func readFolder(dir string) Folder {
 	entries, err := os.ReadDir(dir)
 	folder := Folder{Err: err}
 	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		folder.isRepository = folder.isRepository || entry.Name() == ".git"
-		folder.hasGitignore = folder.hasGitignore || entry.Name() == ".gitignore"
-		folder.isDownload = folder.isDownload || entry.Name() == terragruntStamp
-		if folder.add(path, entry.IsDir()) && entry.Type()&fs.ModeSymlink != 0 {
+		name := entry.Name()
+		folder.isRepository = folder.isRepository || name == ".git"
+		folder.hasGitignore = folder.hasGitignore || name == ".gitignore"
+		folder.isDownload = folder.isDownload || name == terragruntStamp || name == manifestFolder && isDataDir(dir)
+		if !entry.IsDir() && !mayBeListed(name) {
+			continue
+		}
+		if path := filepath.Join(dir, name); folder.add(path, entry.IsDir()) && entry.Type()&fs.ModeSymlink != 0 {
 			folder.Links = append(folder.Links, path)
 		}
 	}
 	return folder
 }
 
+// mayBeListed rules out most files of a repository cheaply.
+func mayBeListed(name string) bool {
+	return strings.Contains(name, ".tf") || strings.Contains(name, ".tofu") || strings.Contains(name, "terra")
+}
+
 // add sorts one entry into the folder, and reports whether it is among Files or Folders.
 func (f *Folder) add(path string, isDir bool) bool {
 	switch name := filepath.Base(path); {
-	case name == defaultDataDir, isDir && isDataDir(path):
-		f.dataDirs = append(f.dataDirs, path)
+	case name == defaultDataDir:
+		f.hasDefaultDataDir = true
 		return false
 	case !isDir && (name == "terragrunt.hcl" || name == "terragrunt.hcl.json"):
 		f.Terragrunt = cmp.Or(f.Terragrunt, path)
@@ -81,8 +89,7 @@ func (f *Folder) add(path string, isDir bool) bool {
 		return false
 	case isDir && name != ".git" && name != TerragruntCache && name != terragruntStack:
 		f.Folders = append(f.Folders, path)
-	case !isDir && (strings.Contains(name, ".tf") || strings.Contains(name, ".tofu")) &&
-		(IsConfiguration(path) || IsVariables(path) || IsTest(path)):
+	case !isDir && (IsConfiguration(path) || IsVariables(path) || IsTest(path)):
 		f.Files = append(f.Files, path)
 		f.IsModule = f.IsModule || IsConfiguration(path)
 	default:

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,7 +11,8 @@ import (
 // The names that Terraform and Terragrunt give to what they download or generate.
 const (
 	// Manifest lists the modules in a data folder.
-	Manifest        = "modules/modules.json"
+	Manifest        = manifestFolder + "/modules.json"
+	manifestFolder  = "modules"
 	TerragruntCache = ".terragrunt-cache"
 	terragruntStack = ".terragrunt-stack"
 	defaultDataDir  = ".terraform"
@@ -22,7 +24,7 @@ var manifestStart = regexp.MustCompile(`^\s*{\s*"Modules"\s*:\s*\[`)
 
 // isDataDir recognises a data folder by its contents, since TF_DATA_DIR may have named it in another shell.
 func isDataDir(dir string) bool {
-	manifest, err := readLimited(filepath.Join(dir, Manifest))
+	manifest, err := readLimited(filepath.Join(dir, Manifest), &bytes.Buffer{})
 	return err == nil && manifestStart.Match(manifest)
 }
 
@@ -37,21 +39,21 @@ func (s *Store) DataDir(root string) string {
 			return dir
 		}
 	}
-	found := s.List(root).dataDirs
-	if standard := filepath.Join(root, defaultDataDir); slices.Contains(found, standard) {
-		return standard
+	folder := s.List(root)
+	if folder.hasDefaultDataDir {
+		return filepath.Join(root, defaultDataDir)
 	}
-	if len(found) == 0 {
-		return ""
+	if i := slices.IndexFunc(folder.Folders, isDataDir); i >= 0 {
+		return folder.Folders[i]
 	}
-	return found[0]
+	return ""
 }
 
 // IsInstalled reports whether a folder lies in what Terraform or Terragrunt has downloaded or generated.
 func (s *Store) IsInstalled(dir string) bool {
 	return s.disk.installed.get(dir, func() bool {
 		isNamedSo := slices.Contains([]string{defaultDataDir, TerragruntCache, terragruntStack}, filepath.Base(dir))
-		if isNamedSo || isDataDir(dir) || s.List(dir).isDownload {
+		if isNamedSo || s.List(dir).isDownload {
 			return true
 		}
 		return filepath.Dir(dir) != dir && s.IsInstalled(filepath.Dir(dir))

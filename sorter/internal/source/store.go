@@ -1,11 +1,13 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 )
@@ -28,6 +30,7 @@ type disk struct {
 	repositories cache[string]
 	patterns     cache[[]gitignore.Pattern]
 	real         cache[string]
+	tracked      cache[[]string]
 	ignored      cache[pathSet]
 	exists       cache[bool]
 	installed    cache[bool]
@@ -87,7 +90,7 @@ func (s *Store) Read(path string) (*File, error) {
 		return f, nil
 	}
 	result := s.disk.files.get(path, func() readResult {
-		text, err := readLimited(path)
+		text, err := readLimited(path, &bytes.Buffer{})
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failure.Err
 		}
@@ -102,8 +105,25 @@ func (s *Store) Read(path string) (*File, error) {
 	return s.copies.get(path, func() *File { return NewFile(path, result.file.Bytes) }), nil
 }
 
-func readLimited(path string) ([]byte, error) {
-	info, err := os.Stat(path)
+// Glance returns the text of a file, or nil if it cannot be read. Unlike Read, it keeps nothing: the text
+// may lie in scratch, and lasts until that is used again.
+func (s *Store) Glance(path string, scratch *bytes.Buffer) []byte {
+	if f := s.buffers[path]; f != nil {
+		return f.Bytes
+	}
+	text, _ := readLimited(path, scratch)
+	return text
+}
+
+// readLimited reads a file into a buffer, in place of what that held.
+func readLimited(path string, into *bytes.Buffer) ([]byte, error) {
+	// Without O_NONBLOCK, opening a named pipe would wait for its writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
 	switch {
 	case err != nil:
 		return nil, err
@@ -112,7 +132,10 @@ func readLimited(path string) ([]byte, error) {
 	case info.Size() > maxFileSize:
 		return nil, errors.New(tooLarge)
 	}
-	return os.ReadFile(path)
+	into.Reset()
+	into.Grow(int(info.Size()) + bytes.MinRead)
+	_, err = into.ReadFrom(file)
+	return into.Bytes(), err
 }
 
 // Real resolves the symbolic links in path, if it exists.
