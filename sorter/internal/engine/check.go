@@ -68,9 +68,9 @@ func start(ctx context.Context, opts Options) (*checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newChecker(s, opts, module.NewLazyWorkspace(s.store, s.searchRoots))
 	s.interrupted, s.isCancelled = s.interruptedFixes(), func() bool { return ctx.Err() != nil }
-	c.workspace.GiveUpWhen(s.isCancelled)
+	search := module.Search{Roots: s.searchRoots, GivesUp: s.isCancelled, KeepsTexts: len(s.modules) > 1}
+	c := newChecker(s, opts, search.In(s.store))
 	for _, dir := range s.modules {
 		c.workspace.ReadInstalled(dir)
 	}

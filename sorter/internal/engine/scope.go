@@ -124,7 +124,7 @@ func (s *scope) add(given string, opts Options) error {
 
 // addReaders lets a named file stand for the Terragrunt units that include, read or pass it.
 func (s *scope) addReaders() {
-	workspace := module.NewLazyWorkspace(s.store, s.searchRoots)
+	workspace := module.Search{Roots: s.searchRoots}.In(s.store)
 	for _, path := range s.files {
 		isStray := source.IsVariables(path) && !s.store.List(filepath.Dir(path)).IsModule
 		if source.MayBeTerragrunt(path) || isStray {

@@ -14,11 +14,9 @@ import (
 // index says where under the search roots callers may be, from the bytes of the files alone. Fixes
 // never change a source, so one index serves every state of the files.
 type index struct {
-	roots func() []string
+	Search
 	// unfixed holds the files as they were before any fix.
 	unfixed *source.Store
-	// givesUp, if set, ends the scan early.
-	givesUp func() bool
 	once    sync.Once
 	scratch bytes.Buffer
 	// mentions maps a folder to the modules whose text names it as a source.
@@ -40,15 +38,12 @@ type index struct {
 	lost     map[string]bool
 }
 
-// GiveUpWhen ends the search for callers once a run is cancelled, and will drop its results.
-func (w *Workspace) GiveUpWhen(isCancelled func() bool) { w.index.givesUp = isCancelled }
-
 // indexed touches only the store, so it may run beside any other method.
 func (w *Workspace) indexed() *index {
 	x := w.index
 	x.once.Do(func() {
 		x.mentions, x.named, x.tfvarsIn = map[string][]string{}, map[string][]string{}, map[string][]string{}
-		for _, root := range x.roots() {
+		for _, root := range x.Roots() {
 			x.scan(w.Store, root)
 		}
 		x.computing, x.tfvars = Unique(x.computing), Unique(x.tfvars)
@@ -61,7 +56,7 @@ func (x *index) scan(store *source.Store, root string) {
 	// A test file in a subfolder names sources relative to the module above it.
 	var modules []string
 	store.Walk(root, func(dir string, folder source.Folder) bool {
-		if x.givesUp != nil && x.givesUp() {
+		if x.GivesUp != nil && x.GivesUp() {
 			return false
 		}
 		modules = slices.DeleteFunc(modules, func(m string) bool { return !source.Within(m, dir) })
@@ -92,7 +87,7 @@ func spelling(path string) string { return strings.ReplaceAll(filepath.ToSlash(p
 func lastName(dir string) string { return spelling(filepath.Base(dir)) }
 
 func (x *index) scanFile(store *source.Store, owner, path string) {
-	for _, found := range sourcesIn(store.Glance(path, &x.scratch)) {
+	for _, found := range sourcesIn(x.textOf(store, path)) {
 		switch {
 		case found.isPlain && isLocal(found.text):
 			target := store.Real(localDir(owner, found.text))
@@ -101,6 +96,16 @@ func (x *index) scanFile(store *source.Store, owner, path string) {
 			x.computing = append(x.computing, owner)
 		}
 	}
+}
+
+func (x *index) textOf(store *source.Store, path string) []byte {
+	if !x.KeepsTexts {
+		return store.Glance(path, &x.scratch)
+	}
+	if file, err := store.Read(path); err == nil {
+		return file.Bytes
+	}
+	return nil
 }
 
 func isInCall(store *source.Store, path string, offset int) bool {

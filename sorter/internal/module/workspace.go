@@ -31,12 +31,22 @@ type Workspace struct {
 
 // NewWorkspace returns a workspace in which callers are looked for under the search roots.
 func NewWorkspace(store *source.Store, searchRoots []string) *Workspace {
-	return NewLazyWorkspace(store, func() []string { return searchRoots })
+	return Search{Roots: func() []string { return searchRoots }}.In(store)
 }
 
-// NewLazyWorkspace is NewWorkspace for search roots that are worked out only if callers are needed.
-func NewLazyWorkspace(store *source.Store, searchRoots func() []string) *Workspace {
-	x := &index{roots: searchRoots, unfixed: store}
+// Search says how a workspace looks for callers.
+type Search struct {
+	// Roots is asked when callers are first needed.
+	Roots func() []string
+	// GivesUp, if set, ends the search early, for a run that is cancelled and will drop its results.
+	GivesUp func() bool
+	// KeepsTexts suits a run that goes on to read many of the files that are searched.
+	KeepsTexts bool
+}
+
+// In returns a workspace for the files of a store.
+func (s Search) In(store *source.Store) *Workspace {
+	x := &index{Search: s, unfixed: store}
 	return (&Workspace{Store: store, index: x, dataFiles: map[string]bool{}}).With(nil)
 }
 
