@@ -177,7 +177,9 @@ func (v *Variable) Settings() []*Attribute {
 }
 
 // Arguments returns every value in reach that is given to the variable, apart from its default.
-func (v *Variable) Arguments() []*Attribute { return argumentsOf(v.Block.Module.allCallers(), v.Name) }
+func (v *Variable) Arguments() []*Attribute {
+	return Unique(append(v.Settings(), argumentsOf(v.Block.Module.CalledBy(), v.Name)...))
+}
 
 // argumentsOf lists an argument once, although several units may include it.
 func argumentsOf(callers []*Caller, name string) (found []*Attribute) {

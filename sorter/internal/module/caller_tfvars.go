@@ -118,7 +118,10 @@ func (t *tfvars) arguments(name string) []*Attribute { return listOf(t.entry(nam
 
 func (t *tfvars) entry(name string) *Attribute {
 	item := t.items[name]
-	if item != nil && t.home.entries[item] == nil {
+	if item == nil {
+		return nil
+	}
+	if t.home.entries[item] == nil {
 		t.home.entries[item] = t.home.newAttribute(item.File, item.Attribute(), nil, nil)
 	}
 	return t.home.entries[item]
