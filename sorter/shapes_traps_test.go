@@ -324,5 +324,54 @@ func TestHiddenFailureShapes(t *testing.T) {
 			beside: stepsOf("list(string)") + "locals {\nall = { for s in var.steps : s => s }\n}", sink: network("keys(local.all)"),
 			callers: calling(`steps = ["z", sensitive("a")]`), fixed: "distinct(var.steps)",
 		},
+		"set that a wrapper cannot turn into a list": {
+			beside: stepsOf("set(object({ dir = string }))"), feed: "var.steps", content: "name = step.value.dir",
+			files: map[string]string{"w/main.tf": stepsOf("list(object({ dir = string }))") +
+				"module \"m\" {\nsource = \"../m\"\nsteps = toset(var.steps)\n}"},
+			callers: "module \"w\" {\nsource = \"./w\"\nsteps = [{ dir = sensitive(\"z\") }, { dir = \"a\" }]\n}",
+			mode:    list, declined: "testing it for null",
+		},
+		"typed output of one entry before an input": {
+			beside: stepsOf("map(string)") + "module \"more\" {\nsource = \"../more\"\n}",
+			files:  map[string]string{"more/main.tf": "output \"all\" {\nvalue = { q = \"3\" }\ntype = map(string)\n}"},
+			feed:   "merge(module.more.all, var.steps)", callers: calling(steps), mode: order, declined: "returns no order list",
+		},
+		"list that values() rejects": {
+			beside: "locals {\nall = { web = { " + steps + " }, api = { steps = [\"y\", \"b\"] } }\n}",
+			sink:   network(`try(values(local.all[var.on ? "api" : "web"].steps), ["q"])`), declined: "is no map",
+		},
+		"empty map is all that a wrapper is given": {
+			beside: stepsOf("any"), feed: "{ for s in var.steps : s.port => s }",
+			files:   map[string]string{"w/main.tf": stepsOf("any") + "module \"m\" {\nsource = \"../m\"\nsteps = var.steps\n}"},
+			callers: "module \"w\" {\nsource = \"./w\"\nsteps = {}\n}", declined: "the input may be a map",
+		},
+		"keys() that an empty list never meets": {
+			beside: stepsOf("any") + "output \"all\" {\nvalue = var.steps\n}", content: "name = length(keys(var.steps))\ndir = step.key",
+			feed: "var.steps", callers: calling(steps), mode: list, declined: "may be an empty list",
+		},
+		"default of lookup() that one sensitive value would mark": {
+			beside: stepsOf("any") + "locals {\nall = { web = { steps = { for n in var.names : n => n } }, api = {} }\n}",
+			feed:   `lookup(local.all[var.on ? "web" : "api"], "steps", coalesce(var.steps, {}))`, callers: calling("steps = null"),
+			later: law.Edit{File: "main.tf", Old: "steps = null", New: `steps = { q = sensitive("1") }`}, declined: "coalesce() hides",
+		},
+		"sensitive key in a sensitive list": {
+			beside: "variable \"steps\" {\nsensitive = true\n}", callers: calling(`steps = ["z", sensitive("a")]`),
+			sink: network("keys({ for s in var.steps : s => s })"), declined: "a sensitive key hides the whole map",
+		},
+		"sensitive null in an inner conditional": {
+			beside:  "variable \"steps\" {\nsensitive = true\n}\nvariable \"more\" {\ntype = map(string)\n}",
+			sink:    network(`keys(var.on ? merge({ for n in var.names : n => n }, { q = "3" }) : (var.on ? var.steps : var.more))`),
+			callers: calling("steps = null\nmore = {}"), declined: "a sensitive alternative that is null",
+		},
+		"local that made-up values fail in only once they are known": {
+			beside: stepsOf("any") + "variable \"more\" {}\nlocals {\nall = concat(values({ for s in var.steps : s => s }), var.more)\n}",
+			feed:   "local.all", content: valueOnly, callers: calling("steps = [\"z\", \"a\"]\nmore = [\"q\"]"),
+			fixed: "concat([for s in var.steps : s], var.more)",
+		},
+		"sensitive alternative that fails on a repeated key": {
+			beside:  "variable \"steps\" {\ntype = list(string)\nsensitive = true\n}\nlocals {\nlast = \"q\"\n}",
+			sink:    network(`[for k, v in (var.on ? { z = "1", a = "2", (local.last) = "3" } : { for s in var.steps : s => s }) : k]`),
+			callers: calling(`steps = ["z", "a"]`), fixed: "tostring(local.last)",
+		},
 	})
 }

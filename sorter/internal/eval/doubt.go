@@ -26,6 +26,9 @@ func (t *Term) MayClash() bool {
 	return false
 }
 
+// MayClash reports whether an unknown puts off the failure of a variable or local.
+func (e *Evaluation) MayClash() bool { return slices.ContainsFunc(e.named, (*Term).MayClash) }
+
 func (t *Term) choosesListOverUntyped() bool {
 	if e := t.origin.Expr; e == nil || e.Op != module.Conditional || len(t.inputs) != len(e.Args) {
 		return false

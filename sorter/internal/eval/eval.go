@@ -69,6 +69,8 @@ type Evaluation struct {
 	// HasFailed means that a variable or local is an error. That fails the plan even if try() reads it.
 	HasFailed bool
 
+	// named holds the variables and locals that were read, if errors count.
+	named       []*Term
 	inputs      Inputs
 	isStrict    bool
 	skipsPlaces bool

@@ -90,7 +90,8 @@ func (s *Scope) comprehension(e *module.Expr) *Term {
 		t.Failed = !slices.ContainsFunc(shapers, isUnknown) || willFail && s.shared.isStrict
 		return t
 	case slices.ContainsFunc(inputs, hasFailed):
-		return failure(e, inputs...)
+		// HCL goes on after such an error, so the marks reach a conditional that chooses its other result.
+		return failure(e, inputs...).hiddenBy(shapers...)
 	case e.Loop.Key == nil:
 		return listOf(groups[""], e).bounded(s.shared.size, e, inputs).hiddenBy(shapers...)
 	}
@@ -100,7 +101,7 @@ func (s *Scope) comprehension(e *module.Expr) *Term {
 		case e.Loop.Grouped:
 			members[name] = listOf(group, e)
 		case len(group) > 1:
-			return failure(e, inputs...)
+			return failure(e, inputs...).hiddenBy(shapers...)
 		default:
 			members[name] = group[0].Term
 		}

@@ -71,6 +71,9 @@ func (in *Instance) once(name string, e *module.Expr, compute func() *Term) *Ter
 			in.named[name] = opaque(e, t)
 		} else if t != nil {
 			in.named[name], in.shared.HasFailed = t, in.shared.HasFailed || t.Failed
+			if in.shared.isStrict {
+				in.shared.named = append(in.shared.named, t)
+			}
 		}
 	}
 	return in.named[name]

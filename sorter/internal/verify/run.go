@@ -47,7 +47,11 @@ func newRun(v *verifier, before, after *module.Module, in inputs) *run {
 	was, is := evaluate(before, in), evaluate(after, in)
 	r.module(was.Root, is.Root, nil)
 	if r.failedBefore = r.failedBefore || was.HasFailed; is.HasFailed && len(r.differences) == 0 {
-		r.note(List{Dir: after.Dir, Address: "a variable or local"}, fails)
+		verdict := fails
+		if was.MayClash() {
+			verdict = unsure
+		}
+		r.note(List{Dir: after.Dir, Address: "a variable or local"}, verdict)
 	}
 	if was.Spent() || is.Spent() {
 		r.compared = nil

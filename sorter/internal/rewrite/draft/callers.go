@@ -1,13 +1,32 @@
 package draft
 
 import (
+	"slices"
+
 	"fmt"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
-// Given returns what the defaults and the callers in reach put into a slot.
+// Given returns what the defaults and the callers in reach put into a slot, through any wrappers.
 func (s *Setting) Given(slot *flow.Slot) flow.Value {
+	var given flow.Value
+	slots := []*flow.Slot{slot}
+	for next := 0; next < len(slots); next++ { // the slice grows meanwhile
+		for _, shape := range s.GivenDirectly(slots[next]) {
+			given = append(given, shape)
+			// The untyped input of a wrapper shows no more than what it is given in turn.
+			if shape.Slot != nil && shape.Kind == module.AnyKind && !slices.Contains(slots, shape.Slot) {
+				slots = append(slots, shape.Slot)
+			}
+		}
+	}
+	return given
+}
+
+// GivenDirectly is Given, but stops at the inputs of wrappers.
+func (s *Setting) GivenDirectly(slot *flow.Slot) flow.Value {
 	return s.In(append(slot.Defaults(), slot.Supplied()...))
 }
 

@@ -238,10 +238,10 @@ func (g gatherer) mayBeGivenNull(value flow.Value, parts []*module.Expr) bool {
 // MixesNullWithRecords reports whether some elements are null and others have members. For those that
 // have no declared type, it looks at what the callers give, through any wrappers.
 func (l *Lister) MixesNullWithRecords(elements flow.Value) bool {
-	all, seen := slices.Clone(elements), map[*flow.Slot]bool{}
-	for next := 0; next < len(all); next++ { // the slice grows meanwhile
-		if s := all[next]; isUntypedInput(s) && !seen[s.Slot] {
-			seen[s.Slot], all = true, append(all, l.Given(s.Slot)...)
+	all := slices.Clone(elements)
+	for _, s := range elements {
+		if isUntypedInput(s) {
+			all = append(all, l.Given(s.Slot)...)
 		}
 	}
 	return all.May(module.NullKind) && all.Some(hasMembers)

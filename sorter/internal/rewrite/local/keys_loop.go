@@ -41,7 +41,7 @@ func (f keyFinder) ofLoop(e *module.Expr) (Keys, error) {
 		list, err = f.Copy(e, mapProducer{f.Lister, &feed{readers: []*Reader{{}}}, producer{Expr: e}, keysAlone}.listLoop)
 	}
 	// One sensitive key marks the whole map, and so it does the result of distinct().
-	if loop.Grouped || f.MayBeSensitive(loop.Key) && !f.Of(loop.Source).IsSensitive() {
+	if loop.Grouped || f.mayMarkKey(e) {
 		return exactKeys(list), err
 	}
 	return uniqueKeys(list), err

@@ -148,6 +148,8 @@ func (l *Lister) convert(f *feed, p producer, layout *Layout) error {
 	isMap := func(other producer) bool { return IsKeyed(l.valueOf(other.Expr)) }
 	isAbsentMap := len(value) == 0 && slices.ContainsFunc(f.producers, isMap)
 	switch {
+	case layout.IsMap && value.Some(isListOrSet):
+		return l.DeclineAt(p.Expr, "the value is no map, although it is read as one; write a map here, or iterate a list by hand")
 	case layout.Form != ValueForm && layout.Form != SetForm, layout.IsMap, IsKeyed(value), isAbsentMap:
 		return mapProducer{l, f, p, layout}.convert()
 	case value.May(module.SetKind) || p.becomesSet:

@@ -16,8 +16,7 @@ import (
 func (m mapProducer) listLoop() error {
 	e, loop := m.Expr, m.Loop
 	m.Restore(e)
-	source := m.Of(loop.Source).Filled()
-	if m.MayBeSensitive(loop.Key) && !source.IsSensitive() {
+	if m.mayMarkKey(e) {
 		return m.DeclineAt(loop.Key, "a sensitive key hides the whole map, and would not hide a list; iterate a list by hand")
 	}
 	if !keepsKeys(e) && m.loopOrder(e).IsKept() && m.mayBeGivenMap(m.Of(loop.Source)) {

@@ -64,7 +64,18 @@ func (l *Lister) mayDropMark(set *module.Expr) bool {
 }
 
 func (l *Lister) mayBeSensitiveNull(e *module.Expr) bool {
-	return l.Of(e).IsSensitive() && l.mayBeNull(e)
+	return slices.ContainsFunc(l.Of(e).Filled(), (*flow.Shape).IsSensitive) && l.mayBeNull(e)
+}
+
+// mayMarkKey reports whether a key of a loop may be sensitive by itself, and not only as part of a source
+// that is sensitive as a whole. The map takes that mark off the key, and onto itself.
+func (l *Lister) mayMarkKey(loop *module.Expr) bool {
+	holdsMark := func(given *flow.Shape) bool {
+		return given.Slot == nil && !given.IsSensitive() && l.Taint(flow.Value{given})&flow.Sensitive != 0
+	}
+	isGivenMark := func(s *flow.Shape) bool { return s.Slot != nil && slices.ContainsFunc(l.Given(s.Slot), holdsMark) }
+	source := l.Of(loop.Loop.Source)
+	return l.MayBeSensitive(loop.Loop.Key) && (!source.IsSensitive() || slices.ContainsFunc(source, isGivenMark))
 }
 
 // MayBeOpaque reports whether one of some elements may be unknown or sensitive as a whole. A key that

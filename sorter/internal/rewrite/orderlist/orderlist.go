@@ -138,7 +138,8 @@ func variableList(slot *flow.Slot) code.Expr {
 func (l *Lists) putBeside(cell flow.Cell, e *module.Expr) (hasList bool, err error) {
 	slot := cell.Slot()
 	if slot == nil {
-		if isUnlistedOutput(cell, e) && !l.Of(e).Order().IsKept() {
+		needsList := l.areJoined || !l.Of(e).Order().IsKept()
+		if needsList && isUnlistedOutput(cell, e) {
 			return false, l.DeclineAt(e, "the value comes from another module, which returns no order list; "+
 				"have it return a list")
 		}

@@ -33,7 +33,7 @@ func (s sorting) literalsIn(v flow.Value, through []*flow.Slot, seen map[*flow.S
 			if err := s.requireCallers(slot); err != nil {
 				return nil, err
 			}
-			given, err := s.literalsIn(s.Given(slot), slices.Concat([]*flow.Slot{slot}, through), seen)
+			given, err := s.literalsIn(s.GivenDirectly(slot), slices.Concat([]*flow.Slot{slot}, through), seen)
 			if err != nil {
 				return nil, err
 			}

@@ -69,16 +69,27 @@ func fallsBackOnList(read *module.Expr) bool {
 }
 
 // takesListsToo reports whether the inputs are untyped, and no read would fail on a list.
-func (t *retyping) takesListsToo() bool {
-	rejectsList := func(read *module.Expr) bool {
-		others, areUnified := alternativesTo(read)
-		isBesideMap := areUnified && slices.ContainsFunc(others, func(e *module.Expr) bool { return e.Op == module.Object })
-		needsKeys := read.Parent.IsCall("keys", "values", "merge", "tomap", "lookup")
-		makesInstances := read.Parent == nil && isIterated(read) && !feedsBlock(read)
-		return (isBesideMap || needsKeys || makesInstances) && !local.IsCaught(read)
-	}
+func (t *retyping) takesListsToo() bool { return t.passesUnless(rejectsList) }
+
+// takesEmptyList is takesListsToo for a list with no elements, which no body of a loop or block gets to reject.
+func (t *retyping) takesEmptyList() bool {
+	return t.passesUnless(func(read *module.Expr) bool {
+		return rejectsList(read) && len(code.BoundAt(read, code.Scope{})) == 0
+	})
+}
+
+// passesUnless reports whether neither a type nor one of the reads rejects a value.
+func (t *retyping) passesUnless(rejects func(read *module.Expr) bool) bool {
 	isTyped := func(slot *flow.Slot) bool { return !isUntyped(slot) }
-	return !slices.ContainsFunc(t.Slots, isTyped) && !slices.ContainsFunc(slices.Concat(t.reads, t.outermostReads()), rejectsList)
+	return !slices.ContainsFunc(t.Slots, isTyped) && !slices.ContainsFunc(slices.Concat(t.reads, t.outermostReads()), rejects)
+}
+
+func rejectsList(read *module.Expr) bool {
+	others, areUnified := alternativesTo(read)
+	isBesideMap := areUnified && slices.ContainsFunc(others, func(e *module.Expr) bool { return e.Op == module.Object })
+	needsKeys := read.Parent.IsCall("keys", "values", "merge", "tomap", "lookup")
+	makesInstances := read.Parent == nil && isIterated(read) && !feedsBlock(read)
+	return (isBesideMap || needsKeys || makesInstances) && !local.IsCaught(read)
 }
 
 // isIndexed reports whether a loop over a read calls its key an index.

@@ -35,7 +35,7 @@ func (t *retyping) adaptMap(e *module.Expr) error {
 			"as strings; declare the type of the input first")
 	case isIterated(e) && !t.isRebuiltOften(e):
 		rebuilt = t.rebuilt(e, t.Code(e))
-	case !isIterated(e) && (mayBeList(e) || slices.ContainsFunc(t.values, mayBeList)), showsKind(e) && t.takesListsToo():
+	case !isIterated(e) && (mayBeList(e) || slices.ContainsFunc(t.values, mayBeList)), showsKind(e) && t.takesEmptyList():
 		err = t.DeclineAt(e, "the value may be an empty list, which would come back as an empty map; declare its type first")
 	case isMergedToIterate && !t.mayPassNull(e):
 		rebuilt = t.rebuilt(e, t.Code(e))

@@ -52,19 +52,15 @@ func (t *retyping) requireOneType(value *module.Expr) error {
 }
 
 func (t *retyping) convert(value *module.Expr) error {
-	convert := func() error {
-		if err := t.Lister.Value(value, t.layout); err != nil {
-			return err
-		}
-		return t.RequireAllowed(value, t.Code(value))
+	// A list variable takes a set as it is. But no finding would be left to say that it is sorted.
+	hasOrderToGive := t.IsWritable(value.File()) && t.Lister.IsLosing(t.Of(value)) && !t.KeepOrder
+	if t.isSet && !hasOrderToGive {
+		return nil
 	}
-	if !t.isSet {
-		return convert()
+	if err := t.Lister.Value(value, t.layout); err != nil {
+		return err
 	}
-	if t.IsWritable(value.File()) && t.Lister.IsLosing(t.Of(value)) && !t.KeepOrder {
-		_ = t.Attempt(convert) // a list variable takes a set as it is, so the order is a gain and no duty
-	}
-	return nil
+	return t.RequireAllowed(value, t.Code(value))
 }
 
 // accepts reports whether a passed value arrives only where the new form is expected.
