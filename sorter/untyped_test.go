@@ -62,7 +62,7 @@ func TestSortingAValueOfUnknownShapeIsOneLevelDownAndHasNoFix(t *testing.T) {
 			findings := checkTexts(t, "main.tf", rules+podWithEnv(c.feed, c.name))
 			wantOnly(t, findings, "unordered_lost_order", c.want)
 			for _, f := range findings {
-				if f.Severity != sorter.Warning || f.Grade != sorter.Declined { // One up, as the pod is replaced.
+				if f.Severity != sorter.Notice || f.Grade != sorter.Declined { // Not one up, although the pod is replaced.
 					t.Errorf("got %v", f)
 				}
 			}

@@ -73,14 +73,17 @@ func (c *checker) mayShift(e *eval.Evaluation, read flow.Misread) bool {
 	if read.At != read.Expr {
 		from.call = read.At.Attribute.Block
 	}
-	scopes := from.scopesAt(read.List, c.flow.ReadingCalls)
+	return shiftsIn(from.scopesAt(read.List, c.flow.ReadingCalls), read) || e.Spent()
+}
+
+func shiftsIn(scopes []*eval.Scope, read flow.Misread) bool {
 	if read.How == flow.ByCount {
 		scopes = slices.DeleteFunc(scopes, func(s *eval.Scope) bool {
 			counted := s.Expand(read.Expr.Attribute.Block.Top())
 			return len(counted.All) < 2 && counted.Feed.Value.IsKnown()
 		})
 	}
-	return mayHoldSeveral(scopes, read.List) || e.Spent()
+	return mayHoldSeveral(scopes, read.List)
 }
 
 // getsOneAtMost reports whether a sink that a child module feeds is never given two members.

@@ -27,9 +27,12 @@ func evaluateWith(m *module.Module, inputs eval.Inputs) *eval.Evaluation {
 
 // callersInputs gives a module what a tfvars file, a unit or a component sets, and else its defaults.
 type callersInputs struct {
-	caller   *module.Caller
+	caller *module.Caller
+	// argument is the one that is asked about, or nil.
 	argument *module.Attribute
 }
+
+func (c callersInputs) isTfvars() bool { return c.argument != nil && c.argument.IsFrom(module.Tfvars) }
 
 func (c callersInputs) Given(root *eval.Instance, v *module.Variable) *eval.Term {
 	if c.caller.Gap(v) != nil {
@@ -38,7 +41,7 @@ func (c callersInputs) Given(root *eval.Instance, v *module.Variable) *eval.Term
 	if given := root.Argument(c.caller, v.Name); given != nil {
 		return given
 	}
-	if v.Default == nil || c.argument.IsFrom(module.Tfvars) && slices.ContainsFunc(v.Settings(), c.mayAccompany) {
+	if v.Default == nil || c.isTfvars() && slices.ContainsFunc(v.Settings(), c.mayAccompany) {
 		return unknownInputs{}.Given(root, v)
 	}
 	return nil

@@ -101,7 +101,7 @@ func (c *checker) examine(t *target) {
 	}
 	order := c.flow.FeedOrder(t.sink)
 	switch losses := order.Lost(); {
-	case !order.IsSorted(), getsOneAtMost(t.sink, losses):
+	case !order.IsSorted(), c.flow.HoldsOneAtMost(t.sink.Feed), getsOneAtMost(t.sink, losses):
 	case len(losses) == 0:
 		t.rule, t.sorter = ruleLostOrder, order.Sorter
 	default:
@@ -151,6 +151,7 @@ func (c *checker) sinkFindings(m *module.Module) (findings []Finding) {
 			c.adviseOnDecline(&f, t)
 		}
 		c.weigh(&f, t)
+		c.temper(&f, t)
 		findings = append(findings, f)
 	}
 	return findings

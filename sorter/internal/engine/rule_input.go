@@ -24,9 +24,13 @@ var inputRule = Rule{
 func (c *checker) describeInput(f *Finding, t *target) {
 	slot := t.losses[0].Slot
 	f.Origin, f.OriginNote = locateSlot(slot), slot.String()+" is "+kindOfInput(slot)
-	again := c.flow.Resorter(c.flow.FeedOrder(t.sink), t.losses[0])
-	f.Message = fmt.Sprintf("%s loses the written order of %s: it is %s%s.",
-		t, slot, c.howSorted(slot), c.thenSorted(t.sink.Feed.Attribute, again))
+	order, loses := c.flow.FeedOrder(t.sink), "loses"
+	if order.IsFiltered { // How many of this input's members pass is not known.
+		loses = "can lose"
+	}
+	again := c.flow.Resorter(order, t.losses[0])
+	f.Message = fmt.Sprintf("%s %s the written order of %s: it is %s%s.",
+		t, loses, slot, c.howSorted(slot), c.thenSorted(t.sink.Feed.Attribute, again))
 	if defaults := slot.Defaults(); len(defaults) == 1 && again == nil {
 		orders, isStatic := c.flow.GivenOrders(defaults[0].Expr, slot)
 		showsLoss := isStatic && !orders.Agree()

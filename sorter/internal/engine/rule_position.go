@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
@@ -55,6 +56,10 @@ func (c *checker) positionFindings(m *module.Module) (findings []Finding) {
 	if len(reads) == 0 {
 		return nil
 	}
+	// A read that has an effect speaks for its holder before one that has none.
+	reads = slices.Concat(
+		where(reads, func(r flow.Misread) bool { return !r.IsUnread }),
+		where(reads, func(r flow.Misread) bool { return r.IsUnread }))
 	seen, evaluation := map[complaint]bool{}, evaluateForAnyInputs(m)
 	for _, read := range reads {
 		at := read.At.Attribute
@@ -76,6 +81,7 @@ func (c *checker) positionFindings(m *module.Module) (findings []Finding) {
 			f.Block = strings.Join(append(at.Block.Path(), at.Name), ".")
 		}
 		c.describePosition(&f, read)
+		makeLatent(&f, c.whyNoShift(read))
 		decline(&f, "values or addresses would change; "+c.formToWrite(read))
 		findings = append(findings, f)
 	}

@@ -85,3 +85,38 @@ func (a *Analysis) loopNamedBy(e *module.Expr) *module.Expr {
 	}
 	return nil
 }
+
+// IsPickedByName reports whether a filter looks the members of an input up by name. Nothing keeps two from
+// having one name, but authors mean to find one: if rule.name == var.wanted.
+func (a *Analysis) IsPickedByName(e *module.Expr) bool {
+	for range maxBoundDepth {
+		filled := a.Of(e).Filled()
+		if len(filled) != 1 || filled[0].Expr == nil {
+			return false
+		}
+		switch made := filled[0].Expr; {
+		case made.Op == module.For && slices.ContainsFunc(pinnedIn(made), a.namesMemberOf(made)):
+			return true
+		case made.Op == module.For, made.IsCall("keys", "values", "tolist", "toset"):
+			e = made.Args[0]
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+// namesMemberOf returns a test for what tells the members of a loop's source apart.
+func (a *Analysis) namesMemberOf(loop *module.Expr) func(*module.Expr) bool {
+	return func(e *module.Expr) bool {
+		if e.IsCall("lower", "upper") {
+			e = e.Args[0]
+		}
+		if e.Op != module.Access {
+			return e.Ref == module.LoopKeyRef && e.Binder == loop
+		}
+		// In a list that the module has flattened, the name may be that of a parent.
+		source, field := a.Of(loop.Loop.Source).Filled(), StepOf(e.Args[1]).Name
+		return e.Args[0].Binder == loop && (field == "name" || field == "id") && len(source) == 1 && source[0].Slot != nil
+	}
+}

@@ -41,6 +41,8 @@ type Misread struct {
 	// Sorted is the list as the module of At has it.
 	Sorted Value
 	Loss   Loss
+	// IsUnread means that what the read yields ends in a local or a field that nothing reads.
+	IsUnread bool
 }
 
 // inputRead is a Read of a list variable, in the variable's module or in one below.
@@ -56,8 +58,11 @@ func (a *Analysis) Misreads(m *module.Module) (found []Misread) {
 		if len(losses) == 0 || list.Order().isLookedUp || read.How == ByConstant && a.mayStartUnsorted(list, 0) {
 			return
 		}
-		if !meansAnyOne(read, Gravest(losses)) {
-			found = append(found, Misread{read, at, list, a.lastSort(list, Gravest(losses))})
+		if meansAnyOne(read, Gravest(losses)) || a.HoldsOneAtMost(read.List) {
+			return
+		}
+		if end := a.fateOf(read, at); end != harmless {
+			found = append(found, Misread{read, at, list, a.lastSort(list, Gravest(losses)), end == unread})
 		}
 	}
 	for _, read := range a.readsIn(m) {

@@ -35,7 +35,7 @@ func mayReadByPosition(item *source.Item) bool {
 func (a *Analysis) readsAt(e *module.Expr) []Read {
 	switch {
 	case e.Ref == module.AmbientRef && e.Name == "count.index":
-		return countedBy(e)
+		return a.countedBy(e)
 	case e.Op == module.Literal:
 		return pickedBy(e)
 	case e.Op == module.For && slices.ContainsFunc(a.Of(e.Loop.Source), isRange):
@@ -52,10 +52,10 @@ func (a *Analysis) readsAt(e *module.Expr) []Read {
 	return nil
 }
 
-func countedBy(index *module.Expr) []Read {
+func (a *Analysis) countedBy(index *module.Expr) []Read {
 	index = computedFrom(index)
 	list, count := listIndexedBy(index), index.Attribute.Block.Top().Expr("count")
-	if list == nil || count == nil || countSize(count) < Many {
+	if list == nil || count == nil || a.largest(count, 0) <= 1 {
 		return nil
 	}
 	return []Read{{How: ByCount, Expr: index.Parent, List: list}}
@@ -82,7 +82,7 @@ func (a *Analysis) numbering(list *module.Expr, positions []*module.Expr) (reads
 			reads = append(reads, a.pairings(parent, listsIndexedBy(positions))...)
 		case indexed != nil:
 			reads = append(reads, a.pairings(parent, []*module.Expr{list, indexed})...)
-		case list == nil, a.isOnlyTested(position), labelsBlock(position), a.onlyLeadsBack(position, list):
+		case list == nil, a.isOnlyTested(position), labelsBlock(position):
 		case parent.IsCall("cidrsubnet", "cidrhost"):
 			reads = append(reads, Read{How: ByRange, Expr: parent, List: list})
 		default:
@@ -109,7 +109,7 @@ func (a *Analysis) isOnlyTested(position *module.Expr) bool {
 
 // computedFrom returns the arithmetic and the fallbacks around a number.
 func computedFrom(number *module.Expr) *module.Expr {
-	for number.Parent.Operation() != nil && !number.Parent.IsComparison() || number.Parent.IsCall("try") {
+	for number.Parent.Operation() != nil && !number.Parent.IsComparison() || number.Parent.IsCall("try", "tonumber") {
 		number = number.Parent
 	}
 	return number

@@ -11,7 +11,6 @@ import (
 // This file tells collections that never hold two members, and so have no order to lose:
 //
 //	merge(var.tls ? { https = 443 } : {}, var.tls ? {} : { http = 80 })
-//	validation { condition = length(var.ports) <= 1 }
 
 // guard is a test, and the outcome that it must have.
 type guard struct {
@@ -66,58 +65,27 @@ func guardsOf(e *module.Expr) []guard {
 
 // joinsOneAtMost reports whether a call joins operands of one member, of which no two are ever filled together.
 func (a *Analysis) joinsOneAtMost(e *module.Expr) bool {
-	var earlier [][]guard
+	var cases [][]guard
 	for _, arg := range e.Args {
 		guards := guardsOf(arg)
-		mayCoincide := func(others []guard) bool {
-			return !slices.ContainsFunc(others, func(g guard) bool { return slices.ContainsFunc(guards, g.excludes) })
-		}
-		if e.Spread || guards == nil || slices.ContainsFunc(earlier, mayCoincide) || a.Of(arg).Order().Size == Many {
+		if e.Spread || guards == nil || a.Of(arg).Order().Size == Many {
 			return false
 		}
-		earlier = append(earlier, guards)
+		cases = append(cases, guards)
+	}
+	return areExclusive(cases)
+}
+
+// areExclusive reports whether no two cases can have all their guards met together.
+func areExclusive(cases [][]guard) bool {
+	for i, guards := range cases {
+		if slices.ContainsFunc(cases[:i], func(others []guard) bool { return !contradict(guards, others) }) {
+			return false
+		}
 	}
 	return true
 }
 
-// isLimitedToOne reports whether a validation rejects a second member of a variable.
-func (s *Slot) isLimitedToOne() bool {
-	return slices.ContainsFunc(s.Variable.Block.Blocks, func(b *module.Block) bool {
-		return b.Type == "validation" && b.Expr("condition") != nil && s.isLimitedBy(b.Expr("condition"))
-	})
-}
-
-// isLimitedBy reports whether a condition holds only while the slot is null or has one member at most.
-func (s *Slot) isLimitedBy(condition *module.Expr) bool {
-	args := condition.Args
-	switch operation := condition.Operation(); {
-	case condition.Op == module.Conditional && args[0].Operation() == hclsyntax.OpNotEqual:
-		return s.isComparedToNull(args[0]) && s.isLimitedBy(args[1])
-	case condition.Op == module.Conditional:
-		return s.isLimitedBy(args[0]) && s.isLimitedBy(args[2])
-	case operation == hclsyntax.OpLogicalAnd:
-		return slices.ContainsFunc(args, s.isLimitedBy)
-	case operation == hclsyntax.OpLogicalOr:
-		return s.isLimitedBy(args[0]) && s.isLimitedBy(args[1])
-	case operation == hclsyntax.OpEqual && s.isComparedToNull(condition):
-		return true
-	case operation == nil || !args[0].IsCall("length") || len(args[0].Args) != 1 || !s.isReadBy(args[0].Args[0]):
-		return false
-	case operation == hclsyntax.OpEqual, operation == hclsyntax.OpLessThanOrEqual:
-		return countSize(args[1]) < Many
-	default:
-		return operation == hclsyntax.OpLessThan && StepOf(args[1]).Name == "2"
-	}
-}
-
-func (s *Slot) isComparedToNull(test *module.Expr) bool {
-	return test.Args[1].IsNull() && s.isReadBy(test.Args[0])
-}
-
-// isReadBy reports whether e is the slot, read by its name.
-func (s *Slot) isReadBy(e *module.Expr) bool {
-	if s.Parent == nil {
-		return e.Ref == module.VariableRef && e.Name == s.Variable.Name
-	}
-	return e.Op == module.Access && s.Name() != "" && StepOf(e.Args[1]).Name == s.Name() && s.Parent.isReadBy(e.Args[0])
+func contradict(some, others []guard) bool {
+	return slices.ContainsFunc(some, func(g guard) bool { return slices.ContainsFunc(others, g.excludes) })
 }

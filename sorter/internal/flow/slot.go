@@ -124,7 +124,7 @@ func (s *Slot) order() Order {
 }
 
 func (s *Slot) size() Size {
-	if s.isLimitedToOne() {
+	if s.limit() <= 1 {
 		return One
 	}
 	return Many

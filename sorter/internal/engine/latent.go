@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"slices"
+
+	"tflint-ruleset-unordered/sorter/internal/eval"
+	"tflint-ruleset-unordered/sorter/internal/flow"
+	"tflint-ruleset-unordered/sorter/internal/module"
+	"tflint-ruleset-unordered/sorter/internal/schema"
+)
+
+// A finding is latent if the module sorts, but no written order is shown to be lost today. One edit can
+// change that, so the finding and its fix stay. It is a notice whatever a move would do, and says why.
+
+// maxWrappers is through how many modules a value is followed up to its callers.
+const maxWrappers = 4
+
+const (
+	oneFromEachCaller = "That cannot show yet: no caller in reach gives it more than one member."
+	oneByName         = "That cannot show while the filter finds one member, as a lookup by name usually does."
+	oneDigitKeys      = "That cannot show yet: the indexes stay below 10."
+	unreadPosition    = "For now that changes no plan, since nothing reads the result."
+)
+
+// makeLatent leaves a finding as it is if there is no reason.
+func makeLatent(f *Finding, why string) {
+	if why != "" {
+		f.Severity, f.Message = Notice, f.Message+" "+why
+	}
+}
+
+// temper lowers the finding of a sink after it is weighed. A notice is spared the search for callers.
+func (c *checker) temper(f *Finding, t *target) {
+	facts, feed := c.factsOf(t), t.sink.Feed
+	hasSeveral := func(scopes []*eval.Scope) bool { return mayHoldSeveral(scopes, feed) }
+	switch {
+	case f.Severity == Notice, facts.IsConfigured, c.seeksOnlyFixes:
+	case t.sorter != nil:
+		// No one is known to have written an order, and sorting steadies one that a provider returns.
+		// So the cost of a move raises nothing here, unless the order has a meaning of its own.
+		if facts.Weight == schema.Ordinary {
+			f.Severity = Notice
+		}
+	case c.hasOneDigitKeys(c.flow.FeedOrder(t.sink)):
+		makeLatent(f, oneDigitKeys)
+	case c.flow.IsPickedByName(feed):
+		makeLatent(f, oneByName)
+	case !c.showsByItself(t) && noCallerShows(feed, hasSeveral, nil):
+		makeLatent(f, oneFromEachCaller)
+	}
+}
+
+// showsByItself reports whether a module's own values lose their order, whatever its callers pass.
+func (c *checker) showsByItself(t *target) bool {
+	if t.rule == ruleInput {
+		return false
+	}
+	_, orders, _ := c.ordersOf(t)
+	return t.rule == ruleLiteral || orders.Written != nil
+}
+
+// whyNoShift returns why a read by position is latent, or "".
+func (c *checker) whyNoShift(read flow.Misread) string {
+	shifts := func(scopes []*eval.Scope) bool { return shiftsIn(scopes, read) }
+	var calls []*module.Block
+	if read.At != read.Expr {
+		calls = append(calls, read.At.Attribute.Block)
+	}
+	isInCallee := len(calls) == 0 || calls[0].Callee() == read.List.Module()
+	switch {
+	case read.IsUnread:
+		return unreadPosition
+	case c.hasOneDigitKeys(read.Sorted.Order()):
+		return oneDigitKeys
+	case isInCallee && noCallerShows(read.List, shifts, calls):
+		return oneFromEachCaller
+	}
+	return ""
+}
+
+func (c *checker) hasOneDigitKeys(order flow.Order) bool {
+	losesMore := func(l flow.Loss) bool { return !c.flow.HasOneDigitKeys(l) }
+	return len(order.Lost()) > 0 && !order.IsResorted() && order.LastMerge() == nil &&
+		!slices.ContainsFunc(order.Lost(), losesMore)
+}
+
+// noCallerShows reports whether a module is private, and none of its callers makes a loss at e show. That module
+// is the one of e, or else the one from which some calls lead down to it.
+func noCallerShows(e *module.Expr, shows func([]*eval.Scope) bool, calls []*module.Block) bool {
+	m := e.Module()
+	if len(calls) > 0 {
+		m = calls[0].Module
+	}
+	showsIn := func(evaluation *eval.Evaluation, way []*module.Block) bool {
+		leadOn := func(from *module.Module) []*module.Block {
+			return where(way, func(call *module.Block) bool { return call.Module == from })
+		}
+		return shows(arrival{Evaluation: evaluation}.scopesAt(e, leadOn)) || evaluation.Spent()
+	}
+	callers := m.PrivateCallers()
+	return len(callers) > 0 && !slices.ContainsFunc(callers, func(caller *module.Caller) bool {
+		if caller.Kind != module.ModuleCall {
+			return showsIn(evaluateWith(m, callersInputs{caller: caller}), calls)
+		}
+		above, way := caller.Block.Module, slices.Concat([]*module.Block{caller.Block}, calls)
+		isCycle := above == e.Module() || slices.ContainsFunc(calls, func(b *module.Block) bool { return b.Module == above })
+		if isCycle || len(way) > maxWrappers {
+			return true
+		}
+		return showsIn(evaluateForAnyInputs(above), way) && !noCallerShows(e, shows, way)
+	})
+}

@@ -1,0 +1,36 @@
+package module
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// PrivateCallers returns the callers of a module that only its own repository seems to use, and else nil.
+// A root takes values from anywhere. A module that has examples, or that only its neighbours in a library
+// call, has more callers elsewhere.
+func (m *Module) PrivateCallers() []*Caller {
+	if m.IsInstalled() || m.hasTfvars() {
+		return nil
+	}
+	callers := m.CalledBy()
+	showsOthers := func(c *Caller) bool { return c.Kind == Tfvars || c.isSampleOf(m) }
+	isOwner := func(c *Caller) bool { return c.Kind != ModuleCall || c.Block.Module.owns(m) }
+	if m.outsiders().err != nil || slices.ContainsFunc(callers, showsOthers) || !slices.ContainsFunc(callers, isOwner) {
+		return nil
+	}
+	return callers
+}
+
+// owns reports whether a module that it calls is there for its sake: as a part of it, or for it to deploy.
+func (m *Module) owns(callee *Module) bool {
+	way, _ := filepath.Rel(m.Dir, callee.Dir)
+	isState := func(b *Block) bool { return b.Type == "backend" || b.Type == "cloud" }
+	keepsState := slices.ContainsFunc(m.Blocks("terraform"), func(b *Block) bool {
+		return slices.ContainsFunc(b.Blocks, isState)
+	})
+	return filepath.IsLocal(way) || keepsState || m.hasTfvars() || len(m.Blocks("provider")) > 0
+}
+
+func (m *Module) hasTfvars() bool {
+	return slices.ContainsFunc(m.ownCallers(), func(c *Caller) bool { return c.Kind == Tfvars })
+}

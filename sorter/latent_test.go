@@ -1,0 +1,142 @@
+package sorter_test
+
+import (
+	"strings"
+	"testing"
+
+	"tflint-ruleset-unordered/sorter"
+)
+
+// A finding whose loss cannot show today is a notice that says why.
+
+// wantLatent wants one finding of a rule: a notice that gives the reason, or something graver if that is "".
+func wantLatent(t *testing.T, findings []sorter.Finding, rule, reason string) {
+	t.Helper()
+	var own []sorter.Finding
+	for _, f := range findings {
+		if f.Rule == rule {
+			own = append(own, f)
+		}
+	}
+	if len(own) != 1 || (own[0].Severity == sorter.Notice) != (reason != "") || !strings.Contains(own[0].Message, reason) {
+		t.Errorf("want %s with the reason %q, got %v", rule, reason, findings)
+	}
+}
+
+func TestPrivateModuleThatGetsOneMemberIsLatent(t *testing.T) {
+	const hosts, latent = "variable \"hosts\" {\ntype = map(string)\n}\n", "no caller in reach gives it more"
+	call := func(source, value string) string {
+		return "module \"c\" {\nsource = \"" + source + "\"\nhosts = " + value + "\n}\n"
+	}
+	const one, two, backend = "{ a = timestamp() }", "{ a = 1, b = 2 }", "terraform {\nbackend \"local\" {}\n}\n"
+	for name, c := range map[string]struct {
+		files []string
+		want  string
+	}{
+		"one entry":    {[]string{"main.tf", call("./w/m", one)}, latent},
+		"two entries":  {[]string{"main.tf", call("./w/m", two)}, ""},
+		"open input":   {[]string{"main.tf", hosts + call("./w/m", "var.hosts")}, ""},
+		"second call":  {[]string{"main.tf", call("./w/m", one), "w/main.tf", call("./m", two)}, ""},
+		"wrapped":      {[]string{"main.tf", call("./w", one), "w/main.tf", hosts + call("./m", "var.hosts")}, latent},
+		"wrapped two":  {[]string{"main.tf", call("./w", two), "w/main.tf", hosts + call("./m", "var.hosts")}, ""},
+		"environment":  {[]string{"prod/main.tf", backend + call("../w/m", one)}, latent},
+		"neighbour":    {[]string{"w/other/main.tf", call("../m", one)}, ""},
+		"with example": {[]string{"main.tf", call("./w/m", one), "w/m/examples/a/main.tf", call("../..", one)}, ""},
+		"a root too":   {[]string{"main.tf", call("./w/m", one), "w/m/terraform.tfvars", "hosts = {}"}, ""},
+		"unit": {
+			[]string{"prod/terragrunt.hcl", "terraform {\nsource = \"../w/m\"\n}\ninputs = { hosts = { a = 1 } }"}, latent,
+		},
+		"no caller": {nil, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			child := hosts + podWithEnv("var.hosts", "env.key") +
+				terraformData("count = length(var.hosts)\ninput = keys(var.hosts)[count.index]")
+			findings := checkTexts(t, append(c.files, "w/m/main.tf", child)...)
+			wantLatent(t, findings, "unordered_input", c.want)
+			wantLatent(t, findings, "unordered_position", c.want)
+		})
+	}
+}
+
+func TestLookupByNameIsLatent(t *testing.T) {
+	const apps = "variable \"apps\" {\ntype = map(object({ name = string, tier = string }))\n}\n"
+	for filter, want := range map[string]string{
+		"v.name == var.names[0]":   "a lookup by name",
+		"lower(k) == var.names[0]": "a lookup by name",
+		"v.name != var.names[0]":   "",
+		"v.name == k":              "",
+		"v.tier == var.names[0]":   "",
+	} {
+		feed := "{ for k, v in var.apps : k => v if " + filter + " }"
+		findings := checkTexts(t, "main.tf", hostsAndNames+apps+podWithEnv(feed, "env.key"))
+		wantLatent(t, findings, "unordered_input", want)
+		wantOnly(t, findings, "unordered_input", "can lose the written order")
+	}
+}
+
+func TestIndexesOfOneDigitAreLatent(t *testing.T) {
+	for feed, want := range map[string]string{
+		"{ for i, n in slice(var.names, 0, 10) : i => n }":      "stay below 10",
+		"{ for i, n in slice(var.names, 0, 11) : i => n }":      "",
+		"{ for i, n in var.names : i => n if i <= 9 }":          "stay below 10",
+		"{ for i, n in var.names : i => n if i <= 10 }":         "",
+		"{ for i, n in var.names : i => n if i > 3 }":           "",
+		"{ for i in range(min(3, length(var.names))): i => i }": "stay below 10",
+		"{ for i in range(length(var.names)) : i => i }":        "",
+	} {
+		read := terraformData("input = values(" + feed + ")[1]")
+		findings := checkTexts(t, "main.tf", hostsAndNames+podWithEnv(feed, "env.value")+read)
+		wantLatent(t, findings, "unordered_numeric_keys", want)
+		wantLatent(t, findings, "unordered_position", want)
+	}
+}
+
+func TestPositionThatNothingReadsIsLatent(t *testing.T) {
+	const numbered = "locals {\nall = { for i, h in keys(var.hosts) : h => { host = h, at = i } }\n}\n"
+	for reader, want := range map[string]string{
+		"": "nothing reads",
+		terraformData("for_each = local.all\ninput = each.value.host"):          "nothing reads",
+		terraformData("for_each = local.all\ninput = each.value.at"):            "",
+		terraformData("for_each = local.all\ninput = each.value.at == 0"):       "",
+		terraformData("for_each = local.all\ninput = var.names[each.value.at]"): "",
+		terraformData("for_each = { for h in local.all : h.at => 1 }"):          "",
+		terraformData("input = contains(values(local.all)[*].at, 3)"):           "",
+		"output \"all\" {\nvalue = local.all\n}":                                "",
+	} {
+		wantLatent(t, checkTexts(t, "main.tf", hostsAndNames+numbered+reader), "unordered_position", want)
+	}
+}
+
+func TestCostOfAMoveDoesNotRaiseWhatNoOneOrdered(t *testing.T) {
+	const rule = "data \"d\" \"a\" {}\nresource \"aws_security_group_rule\" \"r\" {\ncidr_blocks = toset(data.d.a.all)\n}"
+	wantLatent(t, checkTexts(t, "main.tf", rule), "unordered_attribute", "can replace the resource")
+	const network = "data \"d\" \"a\" {}\nresource \"azurerm_virtual_network\" \"r\" {\ndns_servers = toset(data.d.a.all)\n}"
+	wantLatent(t, checkTexts(t, "main.tf", network), "unordered_attribute", "")
+}
+
+func TestPositionThatGivesTheSameInAnyOrderIsSilent(t *testing.T) {
+	const shared = hostsAndNames + `variable "on" {}
+locals {
+  all    = keys(var.hosts)
+  either = var.on ? var.names : local.all
+  single = var.on ? 1 : 0
+}
+`
+	for body, want := range map[string]string{
+		`input = local.all[var.on ? index(local.all, "a") : 0]`:             "",
+		`input = var.names[var.on ? index(local.all, "a") : 0]`:             "numbers the members",
+		`input = values({ for i, h in local.all : "h${i}" => h })`:          "",
+		`input = keys({ for i, h in local.all : "h${i}" => h })`:            "numbers the members",
+		"input = var.on ? local.either[1] : null":                           "",
+		"input = var.on ? null : local.either[1]":                           "takes a member",
+		"count = var.on ? 3 : 0\ninput = local.either[count.index]":         "",
+		"count = var.on ? 0 : 3\ninput = local.either[count.index]":         "by count.index",
+		"count = local.single\ninput = local.all[count.index]":              "",
+		"count = min(1, length(local.all))\ninput = local.all[count.index]": "",
+		"count = min(2, length(local.all))\ninput = local.all[count.index]": "by count.index",
+	} {
+		t.Run(body, func(t *testing.T) {
+			wantOnly(t, checkTexts(t, "main.tf", shared+terraformData(body)), "unordered_position", want)
+		})
+	}
+}
