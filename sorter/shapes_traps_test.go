@@ -170,7 +170,7 @@ func TestHiddenFailureShapes(t *testing.T) {
 		"lookup of a partly unknown map": {
 			beside: stepsOf("map(string)") + "locals {\nall = { extra = var.steps }\n}", feed: `lookup(local.all, "extra", ` + byName + ")",
 			callers: "resource \"terraform_data\" \"d\" {}\n" + calling(`steps = { z = terraform_data.d.id, a = "2" }`),
-			mode:    order, fixed: `contains(keys(local.all), "extra")`,
+			mode:    order, fixed: `try([local.all["extra"], try(local.all.extra_order, [])][1], var.names)`,
 		},
 		"default whose elements share an inferred type": {
 			beside: "variable \"all\" {\ntype = map(object({ steps = any }))\ndefault = { web = { " + steps + " }, api = { steps = {} } }\n}",
@@ -352,7 +352,7 @@ func TestHiddenFailureShapes(t *testing.T) {
 		"default of lookup() that one sensitive value would mark": {
 			beside: stepsOf("any") + "locals {\nall = { web = { steps = { for n in var.names : n => n } }, api = {} }\n}",
 			feed:   `lookup(local.all[var.on ? "web" : "api"], "steps", coalesce(var.steps, {}))`, callers: calling("steps = null"),
-			later: law.Edit{File: "main.tf", Old: "steps = null", New: `steps = { q = sensitive("1") }`}, declined: "coalesce() hides",
+			later: law.Edit{File: "main.tf", Old: "steps = null", New: `steps = { q = sensitive("1") }`}, fixed: "steps_order",
 		},
 		"sensitive key in a sensitive list": {
 			beside: "variable \"steps\" {\nsensitive = true\n}", callers: calling(`steps = ["z", sensitive("a")]`),
@@ -372,6 +372,21 @@ func TestHiddenFailureShapes(t *testing.T) {
 			beside:  "variable \"steps\" {\ntype = list(string)\nsensitive = true\n}\nlocals {\nlast = \"q\"\n}",
 			sink:    network(`[for k, v in (var.on ? { z = "1", a = "2", (local.last) = "3" } : { for s in var.steps : s => s }) : k]`),
 			callers: calling(`steps = ["z", "a"]`), fixed: "tostring(local.last)",
+		},
+		"sensitive list that is null beside a map": {
+			beside:  "variable \"steps\" {\ntype = list(string)\nsensitive = true\n}",
+			sink:    network(`values(var.on ? { z = "1", a = "2" } : { for s in var.steps : s => s })`),
+			callers: calling("steps = null"), fixed: "[for s in var.steps : s]",
+		},
+		"absent list that may come to hold numbers": {
+			beside: "locals {\nsite = { owner = 1 }\n}", feed: "{ for s in try(local.site.steps, var.names) : s => s }",
+			later: law.Edit{File: "main.tf", Old: "owner = 1", New: "steps = [7]"}, fixed: "tostring(",
+		},
+		"mark of an alternative that waits for an unknown": {
+			beside:  stepsOf("list(string)") + "variable \"more\" {\ntype = list(string)\n}",
+			sink:    network(`[for s in (var.on ? toset(var.names) : setunion(var.steps, var.more)) : s]`),
+			callers: calling("steps = [sensitive(\"z\")]\nmore = [for s in [\"a\"] : s if terraform.workspace != \"\"]"),
+			fixed:   "distinct(concat(var.steps, var.more))",
 		},
 	})
 }

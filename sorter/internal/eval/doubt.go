@@ -12,13 +12,26 @@ import (
 // a value of unknown type fails if that turns out to be a map, and a call checks no operand
 // before all types are known.
 func (t *Term) MayClash() bool {
+	return t.hasUnknownStep(func(step *Term) bool { return step.choosesListOverUntyped() || step.joinsWrongKind() })
+}
+
+// mayComeToBeHidden reports whether an unknown puts off a mark that a conditional would take from one of
+// its results, chosen or not. Some functions pass on the marks of their operands only once all are known.
+func mayComeToBeHidden(conditional *Term, results []*Term) bool {
+	takesMark := func(step *Term) bool { return slices.ContainsFunc(step.inputs, (*Term).hasMarks) }
+	mayBeMarked := func(result *Term) bool { return isUnknown(result) && result.hasUnknownStep(takesMark) }
+	return !conditional.IsSensitive() && slices.ContainsFunc(results, mayBeMarked)
+}
+
+// hasUnknownStep reports whether one of the terms that keep t from being known passes a test.
+func (t *Term) hasUnknownStep(test func(*Term) bool) bool {
 	seen := map[*Term]bool{}
 	for pending := []*Term{t}; len(pending) > 0; pending = pending[1:] {
 		next := pending[0]
 		if seen[next] || next.Value.IsWhollyKnown() {
 			continue
 		}
-		if next.choosesListOverUntyped() || next.joinsWrongKind() {
+		if test(next) {
 			return true
 		}
 		seen[next], pending = true, append(pending, next.inputs...)

@@ -223,7 +223,7 @@ func (s *Scope) conditional(e *module.Expr, args []*Term) *Term {
 		Condition: literal(args[0]), TrueResult: literal(args[1]), FalseResult: literal(args[2]),
 	}
 	unified := delegate(e, node, args)
-	if s.shared.isStrict && isUndecided(unified, chosen, args[1:]) {
+	if s.shared.isStrict && (isUndecided(unified, chosen, args[1:]) || mayComeToBeHidden(unified, args[1:])) {
 		return opaque(e, args...)
 	}
 	if !unified.Failed {

@@ -195,10 +195,14 @@ func (f keyFinder) tried(e *module.Expr, own, others Keys) Keys {
 	isLoop := func(part *module.Expr) bool { return part.Op == module.For }
 	mayLeakMark := len(others.parts) > 0 || slices.ContainsFunc(slices.Collect(e.All()), isLoop)
 	if mayLeakMark && keys.List().Equals(code.If(holds, own.List(), others.List())) {
-		ownIfHolds := code.Tuple(f.Code(e), own.List()).Index(code.Name("1"))
-		keys.parts = []code.Expr{code.Call("try", ownIfHolds, others.List())}
+		keys.parts = []code.Expr{unlessFailing(f.Code(e), own.List(), others.List())}
 	}
 	return keys
+}
+
+// unlessFailing returns own, or others if value fails, with the marks of only that one.
+func unlessFailing(value, own, others code.Expr) code.Expr {
+	return code.Call("try", code.Tuple(value, own).Index(code.Name("1")), others)
 }
 
 // requireUnmarked declines alternatives that try() or lookup() keeps apart, if a conditional between

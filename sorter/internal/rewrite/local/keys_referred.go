@@ -114,12 +114,6 @@ func (f keyFinder) ofLookup(e *module.Expr) (Keys, error) {
 		keys.isExact = false
 		return keys, err
 	}
-	if cmp.Or(DefinitionOf(e.Args[2]), e.Args[2]).IsCall("coalesce") && fallback.isSorted {
-		return Keys{}, f.DeclineAt(e.Args[2], "coalesce() hides all of a map if a caller marks one value as sensitive, "+
-			"and listing its keys would also hide the blocks of the other map; iterate a list by hand")
-	}
-	err = cmp.Or(err, f.requireUnmarked(e))
-	// can() would be unknown while any part of the value is, and lookup() is not.
-	exists := code.Call("contains", code.Call("keys", f.Code(e.Args[0])), f.asKey(e.Args[1], f.Code(e.Args[1])))
-	return Preferred(code.If(exists, keys.List(), fallback.List())), err
+	value := f.Code(e.Args[0]).Index(f.Code(e.Args[1]))
+	return Preferred(unlessFailing(value, keys.List(), fallback.List())), cmp.Or(err, f.requireUnmarked(e))
 }

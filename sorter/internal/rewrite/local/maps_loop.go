@@ -91,7 +91,9 @@ func (m mapProducer) isSourceItself(element code.Expr, isKept bool) bool {
 	isOnlyIterated := m.Expr == first.feed && first.block != nil && source.All(MayBeList)
 	isList := !isKept || source.All(module.Kind.IsSequence)
 	wouldPassNull := m.isDefinition && source.MayBeNull() && m.feed.seesNull
-	return (isList || isOnlyIterated) && !wouldPassNull
+	// The loop fails on null, and so keeps its mark from an alternative that is chosen.
+	wouldPassMark := m.hasRival && m.mayBeSensitiveNull(m.Loop.Source)
+	return (isList || isOnlyIterated) && !wouldPassNull && !wouldPassMark
 }
 
 func (m mapProducer) loopElement() code.Expr {

@@ -126,5 +126,33 @@ func (l *Lister) isString(e *module.Expr) bool {
 	if e.Ref == module.LoopValueRef && l.MayHoldNullList(e.Binder.Loop.Source) {
 		return false
 	}
-	return l.Of(e).Is(module.StringKind) && (e.Op == module.Literal || !slices.ContainsFunc(l.Of(e), l.IsLiteral))
+	if !l.Of(e).Is(module.StringKind) {
+		return false
+	}
+	isMade := e.Op != module.Reference && e.Op != module.Access
+	isDeclared := isMade || !l.readsAbsent(e, map[*module.Expr]bool{})
+	return e.Op == module.Literal || isDeclared && !slices.ContainsFunc(l.Of(e), l.IsLiteral)
+}
+
+// readsAbsent reports whether e may take its value from an attribute that no literal has today. Whoever
+// adds it is bound by no type.
+func (l *Lister) readsAbsent(e *module.Expr, seen map[*module.Expr]bool) bool {
+	if e == nil || seen[e] {
+		return false
+	}
+	seen[e] = true
+	if e.Op == module.Access || e.IsCall("lookup") {
+		if cells, _ := l.Cells(e); len(cells) == 0 && slices.ContainsFunc(l.Of(e.Args[0]), isObjectLiteral) {
+			return true
+		}
+	}
+	origins := e.Args
+	switch e.Ref {
+	case module.LocalRef:
+		origins = []*module.Expr{follower{}.definition(e)}
+	case module.LoopValueRef, module.IteratorValueRef, module.EachValueRef:
+		origins = []*module.Expr{flow.Iterated(e)}
+	default:
+	}
+	return slices.ContainsFunc(origins, func(origin *module.Expr) bool { return l.readsAbsent(origin, seen) })
 }
