@@ -193,7 +193,7 @@ func TestHiddenFailureShapes(t *testing.T) {
 		},
 		"unlisted members ahead of a list": {
 			beside: stepsOf("set(string)"), feed: "setunion(var.steps, var.names)", callers: calling(`steps = ["q", "b"]`),
-			mode: order, fixed: "var.steps_order, tolist(var.steps), var.names",
+			mode: order, fixed: "tolist(var.steps), )), var.names",
 		},
 		"null is all that callers give to what is indexed": {
 			beside: stepsOf("any"), feed: "var.steps == null ? {} : { for i, s in var.steps : i => s }", content: "name = step.key",
@@ -257,7 +257,7 @@ func TestHiddenFailureShapes(t *testing.T) {
 		},
 		"sensitive null beside a map whose keys are read": {
 			beside: "variable \"steps\" {\ntype = map(string)\nsensitive = true\n}", callers: calling("steps = null"),
-			sink: network("keys(var.on ? { for n in var.names : n => n } : var.steps)"), declined: "a sensitive alternative that is null",
+			sink: network("keys(var.on ? { for n in var.names : n => n } : var.steps)"), declined: "a sensitive alternative hides",
 		},
 		"fallback that a caller could make sensitive": {
 			beside: stepsOf("list(string)") + "locals {\nall = { for s in var.steps : s => s }\n}\n" + `output "o" { value = local.all }`,
@@ -318,7 +318,7 @@ func TestHiddenFailureShapes(t *testing.T) {
 				"more/main.tf": "output \"all\" {\nvalue = { for e in [] : e => e }\nsensitive = true\n}",
 				"all.yaml":     "steps: { z: { dir: x }, a: { dir: w } }",
 			},
-			feed: "var.on ? try(local.all.steps, {}) : module.more.all", declined: "sensitive as a whole",
+			feed: "var.on ? try(local.all.steps, {}) : module.more.all", declined: "a sensitive alternative hides",
 		},
 		"keys of a map with a sensitive one": {
 			beside: stepsOf("list(string)") + "locals {\nall = { for s in var.steps : s => s }\n}", sink: network("keys(local.all)"),
@@ -361,7 +361,7 @@ func TestHiddenFailureShapes(t *testing.T) {
 		"sensitive null in an inner conditional": {
 			beside:  "variable \"steps\" {\nsensitive = true\n}\nvariable \"more\" {\ntype = map(string)\n}",
 			sink:    network(`keys(var.on ? merge({ for n in var.names : n => n }, { q = "3" }) : (var.on ? var.steps : var.more))`),
-			callers: calling("steps = null\nmore = {}"), declined: "a sensitive alternative that is null",
+			callers: calling("steps = null\nmore = {}"), declined: "a sensitive alternative hides",
 		},
 		"local that made-up values fail in only once they are known": {
 			beside: stepsOf("any") + "variable \"more\" {}\nlocals {\nall = concat(values({ for s in var.steps : s => s }), var.more)\n}",
@@ -371,12 +371,12 @@ func TestHiddenFailureShapes(t *testing.T) {
 		"sensitive alternative that fails on a repeated key": {
 			beside:  "variable \"steps\" {\ntype = list(string)\nsensitive = true\n}\nlocals {\nlast = \"q\"\n}",
 			sink:    network(`[for k, v in (var.on ? { z = "1", a = "2", (local.last) = "3" } : { for s in var.steps : s => s }) : k]`),
-			callers: calling(`steps = ["z", "a"]`), fixed: "tostring(local.last)",
+			callers: calling(`steps = ["z", "a"]`), declined: "a sensitive alternative hides",
 		},
 		"sensitive list that is null beside a map": {
 			beside:  "variable \"steps\" {\ntype = list(string)\nsensitive = true\n}",
 			sink:    network(`values(var.on ? { z = "1", a = "2" } : { for s in var.steps : s => s })`),
-			callers: calling("steps = null"), fixed: "[for s in var.steps : s]",
+			callers: calling("steps = null"), declined: "a sensitive alternative hides",
 		},
 		"absent list that may come to hold numbers": {
 			beside: "locals {\nsite = { owner = 1 }\n}", feed: "{ for s in try(local.site.steps, var.names) : s => s }",
@@ -387,6 +387,42 @@ func TestHiddenFailureShapes(t *testing.T) {
 			sink:    network(`[for s in (var.on ? toset(var.names) : setunion(var.steps, var.more)) : s]`),
 			callers: calling("steps = [sensitive(\"z\")]\nmore = [for s in [\"a\"] : s if terraform.workspace != \"\"]"),
 			fixed:   "distinct(concat(var.steps, var.more))",
+		},
+		"input in a union with written members": {
+			beside: stepsOf("set(string)"), feed: `setunion(var.steps, ["y", "b"])`, callers: calling(`steps = ["z", "a"]`),
+			later: law.Edit{File: "m/main.tf", Old: `"y", "b"`, New: `"y", "b", "c"`},
+			mode:  order, fixed: `tolist(var.steps), )), ["y", "b"], ))`,
+		},
+		"input less written members": {
+			beside: stepsOf("set(string)"), feed: `setsubtract(var.steps, ["y", "b"])`, callers: calling(`steps = ["z", "b", "a"]`),
+			later: law.Edit{File: "m/main.tf", Old: `"y", "b"`, New: `"y", "a"`},
+			mode:  order, fixed: `for members in [setsubtract(var.steps, ["y", "b"])]`,
+		},
+		"written members of another type": {
+			feed: `setsubtract(var.names, [80])`, declined: "would write their elements twice",
+		},
+		"filtered set that converts its alternative": {
+			beside: "locals {\nports = [443, 80]\n}", feed: "var.on ? toset(local.ports) : setsubtract(var.names, var.names)",
+			declined: "lacks once it is empty",
+		},
+		"sensitive null beside a set": {
+			beside: "variable \"steps\" {\ntype = list(string)\nsensitive = true\n}", callers: calling("steps = null"),
+			feed: "var.on ? toset(var.names) : toset(var.steps)", declined: "a sensitive alternative hides",
+		},
+		"null lists among the members of a shared set": {
+			beside: stepsOf("list(string)") + "locals {\nall = var.on ? toset(flatten([var.steps, var.steps])) : []\n}\n" +
+				"output \"all\" {\nvalue = local.all\n}",
+			feed: "local.all", callers: calling(`steps = ["z", "a"]`), fixed: "entry == null ? false : contains(local.all, entry)",
+		},
+		"list that made-up values fail in, inside another": {
+			beside: stepsOf("any") + "variable \"more\" {}", callers: calling("steps = [\"z\", \"a\"]\nmore = [\"q\"]"),
+			sink:  network("flatten([concat(values({ for s in var.steps : s => s }), var.more)])"),
+			fixed: "concat([for s in var.steps : s], var.more)",
+		},
+		"alternative of unknown kind under a loop": {
+			beside: "locals {\nsite = { steps = jsondecode(\"{\\\"q\\\": \\\"3\\\"}\") }\n}",
+			sink:   network(`distinct(values({ for k, v in try(local.site.steps, { z = "1", a = "2" }) : k => v }))`),
+			fixed:  `[for v in try(local.site.steps, ["1", "2"]) : v]`,
 		},
 	})
 }

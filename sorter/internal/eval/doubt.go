@@ -35,6 +35,9 @@ func (t *Term) hasUnknownStep(test func(*Term) bool) bool {
 			return true
 		}
 		seen[next], pending = true, append(pending, next.inputs...)
+		for _, entry := range next.Entries() {
+			pending = append(pending, entry.Term)
+		}
 	}
 	return false
 }

@@ -76,7 +76,7 @@ func (d *Draft) NullTestable(e *module.Expr) (code.Expr, error) {
 
 // UnlessNull returns e == null ? null : result.
 func (d *Draft) UnlessNull(e *module.Expr, result code.Expr) (code.Expr, error) {
-	if spellsElements(e) {
+	if SpellsElements(e) {
 		return code.Expr{}, d.DeclineAt(e,
 			"the value may be null, and testing that would write its elements twice; move it to a local first")
 	}
@@ -87,8 +87,8 @@ func (d *Draft) UnlessNull(e *module.Expr, result code.Expr) (code.Expr, error) 
 	return code.If(code.Equal(tested, code.Null), code.Null, result), nil
 }
 
-// spellsElements reports whether e writes out the elements of a collection, as a literal or in a string.
-func spellsElements(e *module.Expr) bool {
+// SpellsElements reports whether e writes out the elements of a collection, as a literal or in a string.
+func SpellsElements(e *module.Expr) bool {
 	for part := range e.All() {
 		effect := flow.Called(part).Effect
 		isText := (effect == funcs.Decodes || effect == funcs.Splits) && isWrittenText(part.Args[len(part.Args)-1])

@@ -201,8 +201,8 @@ func (g gatherer) alternatives(e *module.Expr, parts []*module.Expr) (*link, err
 	if IsKeyed(value) && (g.MixesNullWithRecords(g.Elements(value)) || g.mayBeGivenNull(value, parts)) {
 		return nil, nil // null takes the type of the values beside it, but not inside a record
 	}
-	if g.mayBeMarkedByNull(e, parts) {
-		return nil, nil
+	if err := g.requireOwnMarks(e, parts); err != nil {
+		return nil, err
 	}
 	if IsKeyed(value) && g.MayHoldNullList(e) {
 		return nil, nil // a map that fails on it is ignored unless it is chosen, but a list that holds it clashes

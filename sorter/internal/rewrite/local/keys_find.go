@@ -125,9 +125,8 @@ func (f keyFinder) ofZipmap(e *module.Expr) (Keys, error) {
 }
 
 func (f keyFinder) ofConditional(e *module.Expr) (Keys, error) {
-	if f.mayBeMarkedByNull(e, e.Args[1:]) {
-		return Keys{}, f.DeclineAt(e, "a sensitive alternative that is null hides the others, and would not hide "+
-			"their keys; set nullable = false, or iterate a list by hand")
+	if err := f.requireOwnMarks(e, e.Args[1:]); err != nil {
+		return Keys{}, err
 	}
 	f.mayBeList = f.mayBeList || f.Of(e.Args[1]).Some(MayBeList) && f.Of(e.Args[2]).Some(MayBeList)
 	f.isAlternative = true

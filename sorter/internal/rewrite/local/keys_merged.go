@@ -42,8 +42,7 @@ func (f keyFinder) ofMerge(e *module.Expr) (Keys, error) {
 // takes its place only for callers that set an order list; the others plan as before.
 func (f keyFinder) join(e *module.Expr, operands []Keys) Keys {
 	joined, listed := Keys{isExact: true}, Keys{}
-	order := f.Of(e).KeyedOrder()
-	isOptional := f.OrdersInputs && order.Has(flow.Input) && !order.Has(flow.LostOrder, flow.NumericKeys)
+	order, isOptional := f.Of(e).KeyedOrder(), f.isOptional(e)
 	for i, keys := range operands {
 		own := f.Of(e.Args[i]).KeyedOrder()
 		if isOptional && own.Has(flow.Literal) && !own.Has(flow.Input) {
@@ -67,6 +66,12 @@ func (f keyFinder) join(e *module.Expr, operands []Keys) Keys {
 		return Preferred(code.If(code.HasElements(listed.List()), joined.List(), code.Tuple()))
 	}
 	return joined
+}
+
+// isOptional reports whether the order of e changes only for the callers that set an order list.
+func (f keyFinder) isOptional(e *module.Expr) bool {
+	order := f.Of(e).KeyedOrder()
+	return f.OrdersInputs && order.Has(flow.Input) && !order.Has(flow.LostOrder, flow.NumericKeys)
 }
 
 // unlisted returns the keys of an operand of merge() or setunion(), as Terraform sorts them.

@@ -7,6 +7,7 @@ import (
 	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
 	"tflint-ruleset-unordered/sorter/internal/rewrite/code"
+	"tflint-ruleset-unordered/sorter/internal/rewrite/draft"
 )
 
 // The members of a set are listed from the lists that it is made of:
@@ -104,7 +105,7 @@ func (f keyFinder) remainingMembers(e *module.Expr, isUniform, needsSets bool) (
 		return Keys{}, err
 	case !first.isExact && f.isJoined && len(first.parts) > 0:
 		// A member that is taken out must not take the place of the same one in a later operand.
-		return f.membersOf(e, first), nil
+		return f.membersOf(e, f.Code(e), first), nil
 	case !first.isExact:
 		return first, nil
 	}
@@ -112,6 +113,9 @@ func (f keyFinder) remainingMembers(e *module.Expr, isUniform, needsSets bool) (
 	member := code.Name(name)
 	loop := code.Loop{Value: name, In: first.distinct(), Yield: member}
 	switch {
+	case !isUniform && draft.SpellsElements(e):
+		return Keys{}, f.DeclineAt(e, "the sets have different element types, and filtering would write their elements "+
+			"twice; convert them to one type first")
 	case !isUniform:
 		// The function converts its arguments to one type, and contains() does not.
 		var all Keys
@@ -172,6 +176,7 @@ func (f keyFinder) members(e *module.Expr) (Keys, error) {
 // allMembers joins the members of all operands.
 func (f keyFinder) allMembers(e *module.Expr, isUniform bool) (Keys, error) {
 	operands := make([]Keys, len(e.Args))
+	movesAll := e.Name == "setunion" && f.OrdersInputs && !f.isOptional(e)
 	for i, operand := range e.Args {
 		operands[i] = exactKeys(code.Call("tolist", f.Code(operand)))
 		if i == 0 || e.Name == "setunion" {
@@ -179,6 +184,10 @@ func (f keyFinder) allMembers(e *module.Expr, isUniform bool) (Keys, error) {
 			if operands[i], err = (keyFinder{Lister: f.Lister, isJoined: true, into: f.into}).members(operand); err != nil {
 				return Keys{}, err
 			}
+		}
+		if movesAll && !operands[i].isExact && !draft.SpellsElements(operand) {
+			// What a caller leaves unlisted stays ahead of the next operand.
+			operands[i] = exactKeys(f.inPreferredOrder(operand, f.Code(operand), operands[i]))
 		}
 		for j, part := range operands[i].parts {
 			// concat() converts lists to one type, but leaves tuples as they are.

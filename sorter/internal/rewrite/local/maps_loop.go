@@ -89,11 +89,11 @@ func (m mapProducer) isSourceItself(element code.Expr, isKept bool) bool {
 	source, first := m.Of(m.Loop.Source).Filled(), m.feed.readers[0]
 	// A block iterates whatever the loop could.
 	isOnlyIterated := m.Expr == first.feed && first.block != nil && source.All(MayBeList)
-	isList := !isKept || source.All(module.Kind.IsSequence)
+	// An alternative of unknown kind is left as it is, and may be a map.
+	isOfUnknownKind := func(s *flow.Shape) bool { return s.Kind == module.AnyKind && !IsKeyed(flow.Value{s}) }
+	isList := !isKept && !slices.ContainsFunc(source, isOfUnknownKind) || source.All(module.Kind.IsSequence)
 	wouldPassNull := m.isDefinition && source.MayBeNull() && m.feed.seesNull
-	// The loop fails on null, and so keeps its mark from an alternative that is chosen.
-	wouldPassMark := m.hasRival && m.mayBeSensitiveNull(m.Loop.Source)
-	return (isList || isOnlyIterated) && !wouldPassNull && !wouldPassMark
+	return (isList || isOnlyIterated) && !wouldPassNull
 }
 
 func (m mapProducer) loopElement() code.Expr {

@@ -46,11 +46,34 @@ func (l *Lister) mayBeMarked(v flow.Value, seen map[*flow.Shape]bool) bool {
 	})
 }
 
-// mayBeMarkedByNull reports whether one of the maps that e chooses from may be a sensitive null. That marks
-// the result even if it is not chosen, and a list that fails on it does not.
-func (l *Lister) mayBeMarkedByNull(e *module.Expr, alternatives []*module.Expr) bool {
+// requireOwnMarks declines to rewrite one of the alternatives of e that reads a sensitive collection. It marks
+// the result even if it is not chosen, unless it fails, and a list fails on other values than a map or set.
+func (l *Lister) requireOwnMarks(e *module.Expr, alternatives []*module.Expr) error {
 	filled := slices.DeleteFunc(slices.Clone(alternatives), flow.IsBlank)
-	return len(filled) > 1 && IsKeyed(l.Of(e).Filled()) && slices.ContainsFunc(filled, l.mayBeSensitiveNull)
+	if len(filled) < 2 || l.Of(e).IsSensitive() {
+		return nil
+	}
+	for _, alternative := range filled {
+		stays := l.Of(e).Filled().All(module.Kind.IsSequence) && l.Of(alternative).Order().IsKept()
+		if !stays && l.readsMarkedCollection(alternative, map[*module.Expr]bool{}) {
+			return l.DeclineAt(alternative, "a sensitive alternative hides the others unless it fails, and its list "+
+				"would fail on other values; iterate a list by hand")
+		}
+	}
+	return nil
+}
+
+func (l *Lister) readsMarkedCollection(e *module.Expr, met follower) bool {
+	isMarked := func(s *flow.Shape) bool { return s.IsSensitive() && !s.Kind.IsPrimitive() }
+	for part := range e.All() {
+		if slices.ContainsFunc(l.Of(part), isMarked) {
+			return true
+		}
+		if definition := met.definition(part); definition != nil && l.readsMarkedCollection(definition, met) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayDropMark reports whether a member that is written for a set may be a sensitive null. A set forgets

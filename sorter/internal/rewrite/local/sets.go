@@ -36,6 +36,9 @@ func (s setProducer) convert() error {
 			"set nullable = false, or drop the set by hand")
 	case s.KeepOrder && len(value) > 1 && !s.Elements(value).IsUniform():
 		return s.DeclineAt(e, convertedSets)
+	case s.hasRival && s.mayLoseType():
+		return s.DeclineAt(e, "the sets are converted to one type, which a filtered list lacks once it is empty; "+
+			"convert them to one type first")
 	}
 	if s.becomesSet {
 		// The conditionals around it no longer make sets.
@@ -58,6 +61,23 @@ func (s setProducer) convert() error {
 	return nil
 }
 
+// mayLoseType reports whether the set becomes a loop, and its members differ in type from others in the feed.
+func (s setProducer) mayLoseType() bool {
+	var members flow.Value
+	for _, set := range s.Of(s.Expr) {
+		for i := 0; set.Expr.IsCall("setsubtract", "setintersection") && i < len(set.Expr.Args); i++ {
+			members = append(members, s.Elements(s.Of(set.Expr.Args[i]))...)
+		}
+	}
+	if len(members) == 0 {
+		return false
+	}
+	for _, p := range s.feed.producers {
+		members = append(members, s.Elements(s.Of(p.Expr))...)
+	}
+	return !members.IsUniform()
+}
+
 func (s setProducer) listMembers(mustPassNull bool) (code.Expr, error) {
 	e := s.Expr
 	keys, err := s.Keys(e, false)
@@ -69,8 +89,13 @@ func (s setProducer) listMembers(mustPassNull bool) (code.Expr, error) {
 	case !keys.isExact && !s.OrdersInputs && !s.hasUniformElements(e):
 		return code.Expr{}, s.DeclineAt(e,
 			"the set has other uses, and its elements would have to be repeated whole; give it a list of its own")
+	case !keys.isExact && draft.SpellsElements(e):
+		// A loop with one turn gives the set a name, so that its elements stay written in one place.
+		name := code.Fresh(e, []string{"members", "all"}, s.Code(e), keys.List())
+		inOrder := s.inPreferredOrder(e, code.Name(name), keys)
+		list = code.Loop{Value: name, In: code.Tuple(s.Code(e)), Yield: inOrder}.List().Index(code.Name("0"))
 	case !keys.isExact:
-		list = s.membersOf(e, keys).before(code.Call("tolist", s.Code(e)))
+		list = s.inPreferredOrder(e, s.Code(e), keys)
 	case mustPassNull && e.IsCall("toset") && !s.feed.seesNull && !keys.isUnique:
 		return s.nullAsEmpty(keys), nil
 	}
@@ -93,13 +118,18 @@ func (s setProducer) nullAsEmpty(keys Keys) code.Expr {
 	return code.Call("distinct", code.Call("coalesce", keys.List(), code.Tuple()))
 }
 
+// inPreferredOrder lists all members of a set, given with the code that reads it.
+func (l *Lister) inPreferredOrder(set *module.Expr, read code.Expr, preferred Keys) code.Expr {
+	return l.membersOf(set, read, preferred).before(code.Call("tolist", read))
+}
+
 // membersOf returns those of the preferred members that a set has. It leaves out null, which a set
 // may hold but contains() rejects, and which sorts last anyway.
-func (l *Lister) membersOf(set *module.Expr, preferred Keys) Keys {
+func (l *Lister) membersOf(set *module.Expr, read code.Expr, preferred Keys) Keys {
 	name := l.memberName(set, preferred)
 	member := code.Name(name)
-	loop := code.Loop{Value: name, In: preferred.List(), Yield: member, If: code.Call("contains", l.Code(set), member)}
-	if l.Elements(l.Of(set)).Is(module.StringKind) {
+	loop := code.Loop{Value: name, In: preferred.List(), Yield: member, If: code.Call("contains", read, member)}
+	if l.Elements(l.Of(set)).Is(module.StringKind) && !l.MayHoldNullList(set) {
 		loop.In = code.Call("compact", loop.In)
 	} else {
 		loop.If = code.If(code.Equal(member, code.Null), code.Name("false"), loop.If)
