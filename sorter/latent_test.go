@@ -58,6 +58,34 @@ func TestPrivateModuleThatGetsOneMemberIsLatent(t *testing.T) {
 	}
 }
 
+func TestOwnValuesThatLeaveOneMemberAreLatent(t *testing.T) {
+	const all, latent = "locals {\nall = [\"c\", \"b\", \"a\"]\n}\n", "leave one member at most"
+	for feed, want := range map[string]string{
+		`setsubtract(local.all, ["a", "b"])`:                    latent,
+		`setsubtract(local.all, ["a"])`:                         "",
+		`setsubtract(local.all, var.names)`:                     "",
+		`toset([for n in local.all : n if startswith(n, "b")])`: latent,
+		`toset(split(",", "a"))`:                                latent,
+	} {
+		findings := checkTexts(t, "main.tf", hostsAndNames+all+podWithEnv(feed, "env.key"))
+		wantLatent(t, findings, "unordered_lost_order", want)
+	}
+}
+
+func TestFieldsThatALoopAddsAreNotBlamedForOthers(t *testing.T) {
+	const rule = `
+variable "rule" {}
+locals {
+  fields = ["from", "to"]
+  rule   = merge(var.rule, { for field in local.fields : "${field}_end" => { zone = "z", address = "a" } })
+}
+`
+	wantOnly(t, checkTexts(t, "main.tf", rule+podWithEnv("local.rule.from_end", "env.key")), "unordered_literal", "as a map")
+	if findings := checkTexts(t, "main.tf", rule+podWithEnv("local.rule.ports", "env.value")); len(findings) > 0 {
+		t.Errorf("want no finding for another field, got %v", findings)
+	}
+}
+
 func TestLookupByNameIsLatent(t *testing.T) {
 	const apps = "variable \"apps\" {\ntype = map(object({ name = string, tier = string }))\n}\n"
 	for filter, want := range map[string]string{

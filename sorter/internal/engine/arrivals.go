@@ -91,12 +91,14 @@ func getsOneAtMost(sink flow.Sink, losses []flow.Loss) bool {
 	isFromChild := func(l flow.Loss) bool {
 		return l.Detour != nil && l.Detour.Ref == module.CallRef || l.Expr != nil && l.Expr.Module() != sink.Module()
 	}
-	if !slices.ContainsFunc(losses, isFromChild) {
-		return false
-	}
-	e := evaluateForAnyInputs(sink.Module())
-	scopes := e.Root.ScopesAt(sink.Feed)
-	return len(scopes) > 0 && !mayHoldSeveral(scopes, sink.Feed) && !e.Spent()
+	return slices.ContainsFunc(losses, isFromChild) && isOneForAnyInputs(sink.Feed)
+}
+
+// isOneForAnyInputs reports whether a feed has one member at most, whatever its module is given.
+func isOneForAnyInputs(feed *module.Expr) bool {
+	e := evaluateForAnyInputs(feed.Module())
+	scopes := e.Root.ScopesAt(feed)
+	return len(scopes) > 0 && !mayHoldSeveral(scopes, feed) && !e.Spent()
 }
 
 // demandsReached returns the demands on the slot of the weightiest one that an argument may give several

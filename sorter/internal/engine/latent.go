@@ -16,6 +16,7 @@ import (
 const maxWrappers = 4
 
 const (
+	oneOfItsOwn       = "That cannot show yet: the values written here leave one member at most."
 	oneFromEachCaller = "That cannot show yet: no caller in reach gives it more than one member."
 	oneByName         = "That cannot show while the filter finds one member, as a lookup by name usually does."
 	oneDigitKeys      = "That cannot show yet: the indexes stay below 10."
@@ -45,6 +46,8 @@ func (c *checker) temper(f *Finding, t *target) {
 		makeLatent(f, oneDigitKeys)
 	case c.flow.IsPickedByName(feed):
 		makeLatent(f, oneByName)
+	case isOneForAnyInputs(feed):
+		makeLatent(f, oneOfItsOwn)
 	case !c.showsByItself(t) && noCallerShows(feed, hasSeveral, nil):
 		makeLatent(f, oneFromEachCaller)
 	}

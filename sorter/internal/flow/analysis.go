@@ -26,6 +26,7 @@ type Analysis struct {
 	demands   map[*module.Module][]Demand
 	readers   map[*module.Module]map[*Slot][]Sink
 	dependent map[*module.Expr]bool
+	loopKeys  map[*module.Expr]map[string]bool
 
 	sinks         map[*module.Module][]Sink
 	fedAttributes map[*module.Expr]bool
@@ -56,7 +57,8 @@ func New() *Analysis {
 		values: map[*module.Expr]Value{}, slots: map[*module.Variable]*Slot{}, instances: map[*module.Block]Value{},
 		taints: map[*Shape]Taint{}, statics: map[*module.Attribute]sized{}, demands: map[*module.Module][]Demand{},
 		dependent: map[*module.Expr]bool{}, readers: map[*module.Module]map[*Slot][]Sink{},
-		secrets: map[Cell]bool{}, secretLater: map[Cell]bool{}, plainWays: map[footprint]bool{},
+		loopKeys: map[*module.Expr]map[string]bool{},
+		secrets:  map[Cell]bool{}, secretLater: map[Cell]bool{}, plainWays: map[footprint]bool{},
 		marked: map[*Shape]*Shape{}, decoders: map[*module.Expr][]*module.Expr{},
 		references: map[resourceType]map[string][]*module.Expr{},
 		sinks:      map[*module.Module][]Sink{}, fedAttributes: map[*module.Expr]bool{},

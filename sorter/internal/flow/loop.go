@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
@@ -29,6 +30,9 @@ func (a *Analysis) loop(e *module.Expr) *Shape {
 		if original := copiedFrom(e); original != nil && step != Each {
 			return a.copiedMember(e, original, step)
 		}
+		if step != Each && a.lacksKey(e, step.Name) {
+			return []Cell{{Shape: a.external}} // Not nothing, since a fix must hold after the key is added.
+		}
 		return members
 	}}
 	if loop.Key == nil {
@@ -37,6 +41,35 @@ func (a *Analysis) loop(e *module.Expr) *Shape {
 		shape.Kind, shape.order = module.ObjectKind, func() Order { return a.rekeyed(e) }
 	}
 	return shape
+}
+
+// lacksKey reports whether a loop over a written list makes only other keys:
+//
+//	merge(rule, { for side in ["from", "to"] : "${side}_zone" => … })   has no say in .ports
+func (a *Analysis) lacksKey(e *module.Expr, name string) bool {
+	if _, ok := a.loopKeys[e]; !ok {
+		a.loopKeys[e] = nil // what a cycle sees
+		a.loopKeys[e] = a.writtenKeys(e)
+	}
+	return len(a.loopKeys[e]) > 0 && !a.loopKeys[e][name]
+}
+
+// writtenKeys returns nil unless all keys are known.
+func (a *Analysis) writtenKeys(e *module.Expr) map[string]bool {
+	source := a.definitionOf(e.Loop.Source)
+	if e.Loop.Key == nil || source.Op != module.Tuple {
+		return nil
+	}
+	keys := map[string]bool{}
+	for _, element := range source.Args {
+		names := map[string]cty.Value{e.Loop.ValueName: a.Constant(element, nil)}
+		key, isKnown := module.KeyText(a.Constant(e.Loop.Key, names))
+		if !isKnown {
+			return nil
+		}
+		keys[key] = true
+	}
+	return keys
 }
 
 // copiedFrom returns the m whose entries a loop copies under their own keys, or nil. That is how
