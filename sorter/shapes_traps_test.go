@@ -424,5 +424,9 @@ func TestHiddenFailureShapes(t *testing.T) {
 			sink:   network(`distinct(values({ for k, v in try(local.site.steps, { z = "1", a = "2" }) : k => v }))`),
 			fixed:  `[for v in try(local.site.steps, ["1", "2"]) : v]`,
 		},
+		"input that is given a list and an empty map": {
+			beside: stepsOf("any"), feed: `{ for k, v in var.steps : k => v if k != "q" }`,
+			callers: calling("steps = {}", `steps = ["z", "a"]`), declined: "both lists and maps",
+		},
 	})
 }

@@ -106,6 +106,15 @@ func (l *Lister) mayBeGivenMap(v flow.Value) bool {
 	})
 }
 
+// isGivenListsAndMaps reports whether a value is an untyped input that counts as a list, although an empty
+// map is written for it too.
+func (l *Lister) isGivenListsAndMaps(v flow.Value) bool {
+	return slices.ContainsFunc(v, func(s *flow.Shape) bool {
+		isList := isUntypedInput(s) && s.Slot.IsShown() && s.Slot.Settled() == module.ListKind
+		return isList && slices.ContainsFunc(slices.Concat(v, l.Given(s.Slot)), isObjectLiteral)
+	})
+}
+
 // loopOrder is the order in which a loop meets the elements of its source.
 func (l *Lister) loopOrder(loop *module.Expr) flow.Order {
 	if l.Of(loop).Order().Has(flow.Input) {
