@@ -428,5 +428,10 @@ func TestHiddenFailureShapes(t *testing.T) {
 			beside: stepsOf("any"), feed: `{ for k, v in var.steps : k => v if k != "q" }`,
 			callers: calling("steps = {}", `steps = ["z", "a"]`), declined: "both lists and maps",
 		},
+		"computed map for a module that compares it with {}": {
+			beside: stepsOf("any") + "output \"none\" {\nvalue = var.steps == {}\n}", feed: "var.steps", content: valueOnly,
+			callers: "locals {\nnames = [\"z\", \"a\"]\n}\n" + calling("steps = { for n in local.names : n => n }"),
+			mode:    list, declined: "tells {} from []",
+		},
 	})
 }

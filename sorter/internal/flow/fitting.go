@@ -28,11 +28,3 @@ func (s *Slot) mayBeIn(kind module.Kind) bool {
 	}
 	return true
 }
-
-// given returns what the callers in reach may make the slot hold.
-func (s *Slot) given() (given Value) {
-	for _, argument := range s.Variable.Arguments() {
-		given = append(given, s.analysis.In(s.analysis.givenAt(argument.Expr, s))...)
-	}
-	return module.Unique(given)
-}

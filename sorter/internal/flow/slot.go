@@ -178,7 +178,7 @@ func (s *Slot) Supplied() []Cell {
 		s.supplied = new([]Cell)
 		var cells []Cell
 		for _, argument := range s.Variable.Arguments() {
-			cells = append(cells, s.analysis.At(argument.Expr, s.Path)...)
+			cells = append(cells, s.analysis.givenAt(argument.Expr, s)...)
 		}
 		*s.supplied = module.Unique(cells)
 	}

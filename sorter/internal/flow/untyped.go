@@ -152,7 +152,7 @@ func (s *Slot) weigh() evidence {
 	} else if defaults.May(module.TupleKind) {
 		found.hint = module.ListKind
 	}
-	for _, shape := range append(defaults.Filled(), s.given().Filled()...) {
+	for _, shape := range append(defaults.Filled(), s.analysis.In(s.Supplied()).Filled()...) {
 		shown := evidence{
 			keyed: shape.Kind.IsKeyed(), set: shape.Kind == module.SetKind, sequence: shape.Kind.IsSequence(),
 		}

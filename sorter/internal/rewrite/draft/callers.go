@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
-	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
 // Given returns what the defaults and the callers in reach put into a slot, through any wrappers.
@@ -16,8 +15,7 @@ func (s *Setting) Given(slot *flow.Slot) flow.Value {
 	for next := 0; next < len(slots); next++ { // the slice grows meanwhile
 		for _, shape := range s.GivenDirectly(slots[next]) {
 			given = append(given, shape)
-			// The untyped input of a wrapper shows no more than what it is given in turn.
-			if shape.Slot != nil && shape.Kind == module.AnyKind && !slices.Contains(slots, shape.Slot) {
+			if shape.Slot != nil && !slices.Contains(slots, shape.Slot) {
 				slots = append(slots, shape.Slot)
 			}
 		}

@@ -156,11 +156,21 @@ func (t *retyping) rewriteCallers(k *keyless) error {
 		return draft.Decline(t.Slots[0].String() + " takes a list as it stands, and no caller in reach writes a map " +
 			"that could become one; pass a list, or declare its type")
 	}
+	if i := slices.IndexFunc(t.values, t.mayBeEmpty); i >= 0 && k.comparesToEmpty {
+		return t.DeclineAt(t.values[i], "the value may be empty, and the module tells {} from []; test its length() there")
+	}
 	if err := t.convertValues(); err != nil {
 		return err
 	}
 	t.record(true)
 	return nil
+}
+
+func (t *retyping) mayBeEmpty(value *module.Expr) bool {
+	return slices.ContainsFunc(t.Of(value), func(s *flow.Shape) bool {
+		hasEntries := s.Expr != nil && s.Expr.Op == module.Object && !s.Expr.IsEmpty()
+		return !hasEntries && s.Kind != module.NullKind
+	})
 }
 
 func (t *retyping) rewrite(adaptReads func() error) error {
