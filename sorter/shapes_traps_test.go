@@ -433,5 +433,16 @@ func TestHiddenFailureShapes(t *testing.T) {
 			callers: "locals {\nnames = [\"z\", \"a\"]\n}\n" + calling("steps = { for n in local.names : n => n }"),
 			mode:    list, declined: "tells {} from []",
 		},
+		"untyped list among the alternatives in a union": {
+			beside: stepsOf("any") + "locals {\nall = { " + steps + " }\n}", callers: calling(`steps = { all = ["y", "b"] }`),
+			feed: "setunion(var.names, try(var.steps.all, keys(local.all.steps)))", fixed: "[var.steps.all, tolist(var.steps.all)][1]",
+		},
+		"test for null that marks the map": {
+			beside: stepsOf("any"), feed: "{ for k, v in var.steps == null ? {} : { for s in var.steps : s.name => s } : k => v }",
+			content: "name = step.key\ndynamic \"volumes\" {\nfor_each = [step.value.name]\ncontent { name = volumes.value }\n}",
+			callers: calling(`steps = [{ name = "z", dir = local.dir }, { name = "a", dir = "/" }]`) +
+				"\nlocals {\ndir = sensitive(\"/\")\n}",
+			mode: mode{keepOrder: true}, declined: "sensitive as a whole",
+		},
 	})
 }

@@ -22,6 +22,8 @@ type keyFinder struct {
 	mayBeList bool
 	// isAlternative means that the keys will be a result of a conditional, and so must be a list or fail.
 	isAlternative bool
+	// isMembers means that the collection goes into a set, so an untyped one is no map.
+	isMembers bool
 	// into is the file in which the keys will stand.
 	into *source.File
 	// showsType means that a reader could tell a key that has become a number from its text.
@@ -78,6 +80,8 @@ func (f keyFinder) find(e *module.Expr) (Keys, error) {
 func (f keyFinder) own(e *module.Expr) Keys {
 	keys := uniqueKeys(code.Call("keys", f.Code(e)))
 	switch {
+	case f.isMembers && f.Of(e).Some(MayBeList):
+		keys = exactKeys(code.Call("tolist", f.Code(e)))
 	case f.Of(e).May(module.SetKind):
 		keys = uniqueKeys(code.Call("tolist", f.Code(e)))
 	case f.mayBeList && !f.isJoined && f.Of(e).May(module.AnyKind): // keys() rejects a list

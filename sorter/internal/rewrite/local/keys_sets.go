@@ -164,6 +164,7 @@ func (f keyFinder) members(e *module.Expr) (Keys, error) {
 		return f.ofSequence(e) // it stays, for someone to fill
 	}
 	if !isOfUnknownKind || !f.Of(e).Order().IsKept() {
+		f.isMembers = true
 		return f.keys(e)
 	}
 	keys, err := f.ofSequence(e)

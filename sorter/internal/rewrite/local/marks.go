@@ -14,10 +14,27 @@ func (l *Lister) canIndex(e *module.Expr) bool {
 	return !l.isLoose(e) && !l.isMarkedWhole(e)
 }
 
-// isMarkedWhole is mayBeMarked for an expression. coalesce() marks all of a value if any part is.
+// isMarkedWhole is mayBeMarked for an expression.
 func (l *Lister) isMarkedWhole(e *module.Expr) bool {
 	e = l.indexable(e)
-	return l.mayBeMarked(l.Of(e), map[*flow.Shape]bool{}) || e.IsCall("coalesce") && l.MayBeSensitive(e)
+	return l.mayBeMarked(l.Of(e), map[*flow.Shape]bool{}) || l.isMarkedByChoice(e, follower{})
+}
+
+// isMarkedByChoice reports whether what chooses a value may mark it, which its shapes do not show. A test
+// for null is sensitive if any part of what it tests is, and so is the result of coalesce().
+func (l *Lister) isMarkedByChoice(e *module.Expr, met follower) bool {
+	isMarked := func(part *module.Expr) bool { return part != nil && l.isMarkedByChoice(part, met) }
+	switch {
+	case e.IsCall("coalesce"):
+		return l.MayBeSensitive(e)
+	case e.Op == module.Conditional:
+		return l.MayBeSensitive(e.Args[0]) || slices.ContainsFunc(e.Args[1:], isMarked)
+	case e.IsCall("try", "merge", "tomap"):
+		return slices.ContainsFunc(e.Args, isMarked)
+	case e.Op == module.For:
+		return isMarked(e.Loop.Source)
+	}
+	return isMarked(met.definition(e))
 }
 
 // mayBeMarked reports whether a collection may be sensitive as a whole, and not only in its values.

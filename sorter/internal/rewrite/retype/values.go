@@ -96,6 +96,12 @@ func (t *retyping) staysSorted(value *module.Expr) bool {
 	return !t.KeepOrder && !t.isSet && (isUnwritten || t.inputBehind(value) != nil)
 }
 
+// staysSet reports whether a value is a set that the fix has to leave as it is.
+func (t *retyping) staysSet(value *module.Expr) bool {
+	isOutOfReach := !t.IsWritable(value.File()) && t.Lister.IsLosing(t.Of(value)) || t.inputBehind(value) != nil
+	return !t.KeepOrder && t.isSet && isOutOfReach
+}
+
 // record notes each input in the fix, with the arguments that change.
 func (t *retyping) record(tookLists bool) {
 	for _, slot := range t.Slots {
@@ -106,7 +112,7 @@ func (t *retyping) record(tookLists bool) {
 				changed.Arguments = append(changed.Arguments, argument)
 			}
 			for _, cell := range cells {
-				if t.isValue[cell.Expr] && t.staysSorted(cell.Expr) {
+				if t.isValue[cell.Expr] && (t.staysSorted(cell.Expr) || t.staysSet(cell.Expr)) {
 					changed.Unordered = append(changed.Unordered, cell.Expr)
 				}
 			}
