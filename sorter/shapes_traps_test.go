@@ -444,5 +444,9 @@ func TestHiddenFailureShapes(t *testing.T) {
 				"\nlocals {\ndir = sensitive(\"/\")\n}",
 			mode: mode{keepOrder: true}, declined: "sensitive as a whole",
 		},
+		"filter that sorts the list of a caller out of reach": {
+			beside: stepsOf("any"), feed: `{ for k, v in var.steps : k => v if v != "q" }`, content: valueOnly,
+			callers: calling(steps), mode: order, fixed: "steps_order",
+		},
 	})
 }

@@ -60,15 +60,15 @@ func (r *Rewriter) SinkIn(mode Mode, sink flow.Sink) (*Fix, error) {
 		}
 	}
 	// Changing the definitions that the feed reads gives the shorter code, so that is tried first.
-	if fix, err := r.reorder(sink, ordersInputs, true); err == nil {
+	if fix, err := r.reorder(sink, mode, ordersInputs, true); err == nil {
 		return fix, nil
 	}
-	return r.reorder(sink, ordersInputs, false)
+	return r.reorder(sink, mode, ordersInputs, false)
 }
 
-func (r *Rewriter) reorder(sink flow.Sink, ordersInputs, inPlace bool) (*Fix, error) {
+func (r *Rewriter) reorder(sink flow.Sink, mode Mode, ordersInputs, inPlace bool) (*Fix, error) {
 	lists := orderlist.New(draft.New(&r.Setting, sink.Module()))
-	lists.Lister.InPlace, lists.Lister.OrdersInputs = inPlace, ordersInputs
+	lists.Lister.InPlace, lists.Lister.OrdersInputs, lists.Lister.ListsInputs = inPlace, ordersInputs, mode == ListInputs
 	if err := lists.Sink(sink); err != nil {
 		return nil, err
 	}

@@ -107,11 +107,11 @@ func (l *Lister) mayBeGivenMap(v flow.Value) bool {
 }
 
 // isGivenListsAndMaps reports whether a value is an untyped input that counts as a list, although an empty
-// map is passed to it too.
+// map is written for it too.
 func (l *Lister) isGivenListsAndMaps(v flow.Value) bool {
 	return slices.ContainsFunc(v, func(s *flow.Shape) bool {
 		isList := isUntypedInput(s) && s.Slot.IsShown() && s.Slot.Settled() == module.ListKind
-		return isList && slices.ContainsFunc(l.Given(s.Slot), isObjectLiteral)
+		return isList && slices.ContainsFunc(slices.Concat(v, l.Given(s.Slot)), isObjectLiteral)
 	})
 }
 

@@ -27,6 +27,8 @@ type Lister struct {
 	// OrdersInputs means that map and set inputs are to follow an order list.
 	OrdersInputs bool
 	OrderLists   OrderLists
+	// ListsInputs means that the user has chosen lists for the inputs that take maps too.
+	ListsInputs bool
 	// Accepts, if set, reports whether the variables that a value is passed to will take a list.
 	Accepts func(flow.Use) bool
 	// Rekeys is set once a loop gives an input new keys, which may sort in another order than its own.

@@ -23,9 +23,9 @@ func (m mapProducer) listLoop() error {
 		return m.DeclineAt(loop.Source, "the input may be a map, whose entries would only be sorted in another way; "+
 			"declare its type first")
 	}
-	if keepsKeys(e) && m.loopOrder(e).IsKept() && m.isGivenListsAndMaps(m.Of(loop.Source)) {
-		return m.DeclineAt(loop.Source, "callers give the input both lists and maps, and only the lists would get "+
-			"their order; declare its type first")
+	if keepsKeys(e) && !m.ListsInputs && m.loopOrder(e).IsKept() && m.isGivenListsAndMaps(m.Of(loop.Source)) {
+		return m.DeclineAt(loop.Source, "the input takes both lists and maps, and only the lists would get their order; "+
+			"declare its type first")
 	}
 	if err := m.presortLoop(e, m.feed.readsKey() || m.layout.Form == keyForm); err != nil {
 		return err

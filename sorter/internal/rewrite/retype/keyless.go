@@ -112,7 +112,8 @@ func (k *keyless) feedsValuesOnly(e *module.Expr) bool {
 func (k *keyless) loopIgnoresKeys(e *module.Expr) bool {
 	switch loop := e.Loop; {
 	case local.IsFilter(e) && len(loop.KeyUses) == 1:
-		return !k.KeepOrder && k.ignoresKeys(e, false) // it sorts the indexes of a list as text
+		k.sortsAnew = k.sortsAnew || k.mayFeedSink(e) // it sorts the indexes of a list as text
+		return !k.KeepOrder && k.ignoresKeys(e, false)
 	case len(loop.KeyUses) > 0 || loop.Grouped:
 		return false
 	case loop.Key != nil:
