@@ -170,6 +170,9 @@ func holdAfterEdits(module sample.Module, tr trial) error {
 			continue
 		}
 		err := holdFor(edit.Apply, tr, false)
+		if err != nil && edit.IsAmbiguous(tr.before) && holdsAtAnotherPlace(edit, tr) {
+			continue
+		}
 		// Whoever writes a value where there was none has yet to learn what the input takes now.
 		writesNewMap := strings.Count(edit.New, "{") > strings.Count(edit.Old, "{") && !strings.Contains(edit.Old, "{}")
 		fillsNull := strings.HasSuffix(edit.Old, "null")
@@ -178,6 +181,17 @@ func holdAfterEdits(module sample.Module, tr trial) error {
 		}
 	}
 	return nil
+}
+
+// holdsAtAnotherPlace is for a text that several blocks have. A fix may move that of a later block to a
+// local above the first, whose own text must then still take the edit.
+func holdsAtAnotherPlace(edit law.Edit, tr trial) bool {
+	edited := edit.Apply(tr.before)
+	planned, rejected := law.Plan(edited)
+	return rejected == nil && slices.ContainsFunc(edit.ApplyAtEach(tr.after), func(fixed law.Files) bool {
+		_, err := replan(edited, planned, fixed, false)
+		return err == nil
+	})
 }
 
 // refusesMaps reports whether err may be the law's one exception: a map, passed to an input that

@@ -30,12 +30,20 @@ func (e Edit) Survives(before, after Files) bool {
 
 // Apply returns a copy of the files with the edit made, if it applies.
 func (e Edit) Apply(files Files) Files {
-	edited := maps.Clone(files)
-	if places := e.places(files); len(places) > 0 {
-		text := files[e.File]
-		edited[e.File] = slices.Concat(text[:places[0].start], []byte(e.New), text[places[0].end:])
+	if each := e.ApplyAtEach(files); len(each) > 0 {
+		return each[0]
 	}
-	return edited
+	return maps.Clone(files)
+}
+
+// ApplyAtEach returns a copy of the files for each place that holds the text, with the edit made there alone.
+func (e Edit) ApplyAtEach(files Files) (each []Files) {
+	for _, place := range e.places(files) {
+		edited, text := maps.Clone(files), files[e.File]
+		edited[e.File] = slices.Concat(text[:place.start], []byte(e.New), text[place.end:])
+		each = append(each, edited)
+	}
+	return each
 }
 
 // stretch is a range of bytes.
