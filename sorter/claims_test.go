@@ -252,11 +252,65 @@ func TestSecondSortIsNamed(t *testing.T) {
 		"{ for k, v in var.hosts : k => upper(v) }":     false,
 		"{ for k in keys(var.hosts) : \"x${k}\" => k }": false,
 		"toset(keys(var.hosts))":                        false,
+		"merge([for h in var.hosts : { (h) = 1 }]...)":  true,
+		"setsubtract(values(var.hosts), [\"a\"])":       true,
 	} {
 		findings := checkTexts(t, "main.tf", hostsAndNames+podWithEnv(feed, "env.value"))
 		if len(findings) != 1 || strings.Contains(findings[0].Message, ", and then ") != isNamed {
 			t.Errorf("%s: got %v", feed, findings)
 		}
+	}
+}
+
+func TestPositionIsBlamedOnTheLastSort(t *testing.T) {
+	for list, want := range map[string]string{
+		"keys(var.hosts)": "in that list: var.hosts is a map",
+		"keys({ for k, v in var.hosts : sha1(k) => v })": "in that list: the for expression makes a map",
+		"tolist(toset(values(var.hosts)))":               "in that list: toset() makes a set",
+	} {
+		findings := checkTexts(t, "main.tf", hostsAndNames+terraformData("input = "+list+"[1]"))
+		wantOnly(t, findings, "unordered_position", want)
+	}
+}
+
+func TestPositionInAProvisionerIsSilent(t *testing.T) {
+	const count, command = "count = length(var.hosts)\n", "command = keys(var.hosts)[count.index]"
+	provisioned := terraformData(count + "provisioner \"local-exec\" {\n" + command + "\n}")
+	wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+provisioned), "unordered_position", "")
+}
+
+func TestFieldOfARecordIsNotBlamedForAnother(t *testing.T) {
+	const settings = `
+variable "own" {
+  type = object({ labels = map(string), names = list(string) })
+}
+locals {
+  settings = { for field in keys(var.own) : field => coalesce(var.own[field], []) }
+}
+`
+	wantOnly(t, checkTexts(t, "main.tf", settings+podWithEnv("local.settings.names", "env.value")), "unordered_input", "")
+}
+
+func TestMapThatAFilterPinsIsNotBlamed(t *testing.T) {
+	const doors = `
+variable "doors" {
+  type = map(object({ paths = map(string) }))
+}
+locals {
+  paths = { for p in flatten([for d, door in var.doors : [for p, _ in door.paths : { door = d, key = "${d}-${p}" }]]) : p.key => p }
+}
+`
+	feed := "{ for k, p in local.paths : k => p if p.door == terraform.workspace }"
+	wantOnly(t, checkTexts(t, "main.tf", doors+podWithEnv(feed, "env.key")), "unordered_input", "of var.doors[*].paths:")
+}
+
+func TestInputIsNamedForWhatItIsKnownToBe(t *testing.T) {
+	for declared, want := range map[string]string{
+		`type = "map"`: "loses the written order of var.env: it is a map",
+		`type = any`:   "can lose the written order of var.env: it is untyped",
+	} {
+		text := "variable \"env\" {\n" + declared + "\n}\n" + podWithEnv("keys(var.env)", "env.value")
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_input", want)
 	}
 }
 

@@ -41,6 +41,35 @@ func TestFeedThatNeverHoldsTwoIsSilent(t *testing.T) {
 	}
 }
 
+func TestCountInALocalBoundsAFeed(t *testing.T) {
+	for count, want := range map[string]string{"length(var.names) > 0 ? 1 : 0": "", "length(var.names)": "toset()"} {
+		counted := "locals {\nn = " + count + "\n}\nresource \"terraform_data\" \"c\" {\ncount = local.n\n}\n"
+		findings := checkTexts(t, "main.tf", hostsAndNames+counted+podWithEnv("toset(terraform_data.c[*].id)", "env.key"))
+		wantOnly(t, findings, "unordered_lost_order", want)
+	}
+}
+
+func TestFeedOfABlockThatIsAllowedOnceIsSilent(t *testing.T) {
+	for outer, want := range map[string]string{"var.hosts": "", "[1]": "of var.hosts"} {
+		secret := `
+resource "google_secret_manager_secret" "s" {
+  replication {
+    dynamic "user_managed" {
+      for_each = ` + outer + `
+      content {
+        dynamic "replicas" {
+          for_each = var.hosts
+          content { location = replicas.value }
+        }
+      }
+    }
+  }
+}
+`
+		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+secret), "unordered_input", want)
+	}
+}
+
 func TestInputThatAValidationLimitsToOneIsSilent(t *testing.T) {
 	for condition, isSingle := range map[string]bool{
 		"length(var.app.env) <= 1":                              true,

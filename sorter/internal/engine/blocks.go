@@ -101,7 +101,7 @@ func (c *checker) examine(t *target) {
 	}
 	order := c.flow.FeedOrder(t.sink)
 	switch losses := order.Lost(); {
-	case !order.IsSorted(), c.flow.HoldsOneAtMost(t.sink.Feed), getsOneAtMost(t.sink, losses):
+	case !order.IsSorted(), c.flow.HoldsOneAtMost(t.sink.Feed), c.isCappedAbove(t.sink), getsOneAtMost(t.sink, losses):
 	case len(losses) == 0:
 		t.rule, t.sorter = ruleLostOrder, order.Sorter
 	default:
@@ -116,6 +116,17 @@ func (c *checker) examine(t *target) {
 	rule := t.reportedAs()
 	isOff := rule != ruleInput && c.configs.of(t.sink.Module().Dir).Disabled[rule]
 	t.isIgnored = isOff || c.isIgnoredAt(rule, t.sink.Feed.Attribute, locateSink(t.sink).Start.Byte)
+}
+
+// isCappedAbove reports whether a block around a sink iterates the same feed, and is allowed only once.
+func (c *checker) isCappedAbove(sink flow.Sink) bool {
+	for b := sink.Feed.Attribute.Block; b != nil; b = b.Parent {
+		isTwin := b.IsDynamic() && b.Feed() != sink.Feed && b.Feed().Equals(sink.Feed)
+		if isTwin && c.factsOf(c.target(flow.Sink{Feed: b.Feed()})).Nesting == schema.One {
+			return true
+		}
+	}
+	return false
 }
 
 // makesEqualBlocks reports whether a dynamic block, which may be nil, sets values and takes none from its

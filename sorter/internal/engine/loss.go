@@ -56,6 +56,8 @@ func (c *checker) thenSorted(at *module.Attribute, again *module.Expr) string {
 		return ""
 	case again.Op == module.For:
 		return ", and then a for expression sorts the members by keys of its own" + whereFrom(at, again)
+	case funcs.Of(again.Name).Effect == funcs.Merges:
+		return ", and then " + again.Name + "() sorts all the entries by their keys" + whereFrom(at, again)
 	}
 	return ", and then " + again.Name + "() puts the members in the order of a set" + whereFrom(at, again)
 }

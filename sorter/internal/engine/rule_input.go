@@ -25,7 +25,8 @@ func (c *checker) describeInput(f *Finding, t *target) {
 	slot := t.losses[0].Slot
 	f.Origin, f.OriginNote = locateSlot(slot), slot.String()+" is "+kindOfInput(slot)
 	order, loses := c.flow.FeedOrder(t.sink), "loses"
-	if order.IsFiltered { // How many of this input's members pass is not known.
+	// It may be unknown how many of this input's members pass, or whether callers give it a list after all.
+	if order.IsFiltered || isOnlyUsedAsMap(slot) {
 		loses = "can lose"
 	}
 	again := c.flow.Resorter(order, t.losses[0])
@@ -46,14 +47,28 @@ func kindOfInput(slot *flow.Slot) string {
 		kind = "a set"
 	}
 	switch {
-	case slot.Type.Kind != module.AnyKind:
-		return kind
-	case !slot.IsShown():
+	case isOnlyUsedAsMap(slot):
 		return "untyped and used as a map or made into one"
+	case slot.Type.Kind != module.AnyKind, isQuotedMap(slot):
+		return kind
 	case slot.IsMixed():
 		return "untyped and in some calls holds " + kind
 	}
 	return "untyped and holds " + kind
+}
+
+func isOnlyUsedAsMap(slot *flow.Slot) bool {
+	return slot.Type.Kind == module.AnyKind && !isQuotedMap(slot) && !slot.IsShown()
+}
+
+// isQuotedMap reports whether a slot is a variable with the type "map" of Terraform 0.11.
+func isQuotedMap(slot *flow.Slot) bool {
+	written := slot.Variable.Block.Expr("type")
+	if written == nil || slot.Parent != nil {
+		return false
+	}
+	name, _ := written.AsKey()
+	return name == "map"
 }
 
 func (c *checker) howSorted(slot *flow.Slot) string {

@@ -29,6 +29,6 @@ func (c *checker) describeForeign(f *Finding, t *target) {
 	// A fix of the sink's other members may leave this finding behind, and has not failed then.
 	f.id, f.cause = f.id+"#foreign", ""
 	f.Severity, f.Origin, f.OriginNote = Notice, locateExpr(t.sorter), c.whatSorts(t.sorter)
-	f.Message = fmt.Sprintf("%s gets %s in an order that need not be that of their source: %s%s.",
+	f.Message = fmt.Sprintf("%s gets %s in an order that need not be the written one: %s%s.",
 		t, t.sink.Members(), f.OriginNote, whereFrom(t.sink.Feed.Attribute, t.sorter))
 }

@@ -104,6 +104,9 @@ func (c *checker) describePosition(f *Finding, read flow.Misread) {
 	if merge := order.LastMerge(); merge != nil && order.IsFiltered {
 		loss = flow.Loss{Cause: flow.LostOrder, Expr: merge} // Which of its maps pass the filter is not known.
 	}
+	if again := c.flow.Resorter(order, read.Loss); again != nil {
+		loss = flow.Loss{Cause: flow.LostOrder, Expr: again} // What sorted the members before has no say any more.
+	}
 	if loss.Slot != nil {
 		f.Origin, f.OriginNote = locateSlot(loss.Slot), loss.Slot.String()+" is "+kindOfInput(loss.Slot)
 		cause = loss.Slot.String() + " is " + c.howSorted(loss.Slot)
@@ -112,9 +115,7 @@ func (c *checker) describePosition(f *Finding, read flow.Misread) {
 		f.Origin, f.OriginNote = locateExpr(origin), c.whatSorts(loss.Expr)
 		cause = f.OriginNote + whereFrom(at, origin)
 	}
-	again := c.flow.Resorter(order, read.Loss)
-	cause += c.thenSorted(at, again)
-	if loss.Cause == flow.NumericKeys && again == nil {
+	if loss.Cause == flow.NumericKeys {
 		words.then = `Its keys start with numbers, which sort as text, so positions shift once "10" comes before "2".`
 	}
 	does := fmt.Sprintf(words.does, cmp.Or(nameOf(read.List), "a list"))

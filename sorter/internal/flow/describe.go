@@ -116,9 +116,15 @@ func (a *Analysis) declared(b *module.Block) Value {
 	return a.instances[b]
 }
 
-func countSize(count *module.Expr) Size {
+func countSize(count *module.Expr) Size { return countSizeWithin(count, maxBoundDepth) }
+
+// countSizeWithin follows a number of locals at most, since they can form a cycle.
+func countSizeWithin(count *module.Expr, locals int) Size {
 	if count.Op == module.Conditional {
-		return max(countSize(count.Args[1]), countSize(count.Args[2]))
+		return max(countSizeWithin(count.Args[1], locals), countSizeWithin(count.Args[2], locals))
+	}
+	if count.Ref == module.LocalRef && count.Module().Local(count.Name) != nil && locals > 0 {
+		return countSizeWithin(count.Module().Local(count.Name).Expr, locals-1)
 	}
 	if n, _ := count.AsKey(); n == "0" || n == "1" {
 		return One

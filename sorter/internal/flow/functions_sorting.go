@@ -38,7 +38,7 @@ func (a *Analysis) collected(e *module.Expr) *Shape {
 			if o.Size == One && len(orders) > 1 {
 				o.Size = Many
 			}
-			if e.Name == "toset" && !a.holdsOwnKeys(e.Args[0]) {
+			if !a.holdsOwnKeys(e.Args[min(i, len(e.Args)-1)]) {
 				o = o.resortedBy(e)
 			}
 			orders[i] = o.sortedBy(e, LostOrder)
@@ -68,6 +68,9 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 			order.Losses = append(order.Losses, o.Losses...)
 		}
 		order.Losses, order.merger = module.Unique(order.Losses), e
+		if e.Spread && !orders[len(orders)-1].IsKept() {
+			order = order.resortedBy(e) // The keys of the maps decide, and not their places in the list.
+		}
 		if a.joinsOneAtMost(e) {
 			order.Size = min(order.Size, One)
 		}

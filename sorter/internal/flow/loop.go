@@ -30,6 +30,9 @@ func (a *Analysis) loop(e *module.Expr) *Shape {
 		if original := copiedFrom(e); original != nil && step != Each {
 			return a.copiedMember(e, original, step)
 		}
+		if step != Each && a.mapsFields(e) {
+			return []Cell{{Shape: &Shape{from: members}}}
+		}
 		if step != Each && a.lacksKey(e, step.Name) {
 			return []Cell{{Shape: a.external}} // Not nothing, since a fix must hold after the key is added.
 		}
@@ -70,6 +73,22 @@ func (a *Analysis) writtenKeys(e *module.Expr) map[string]bool {
 		keys[key] = true
 	}
 	return keys
+}
+
+// mapsFields reports whether a loop makes each entry from the field of that name in what may be a record. Its
+// one description mixes all the fields, and so says nothing of any one:
+//
+//	{ for name in keys(base) : name => coalesce(lookup(own, name, null), base[name]) }
+func (a *Analysis) mapsFields(e *module.Expr) bool {
+	mayBeRecord := func(s *Shape) bool { return s.Slot != nil && (s.Kind == module.ObjectKind || s.Kind == module.AnyKind) }
+	for part := range e.Loop.Value.All() {
+		isByOwnKey := (part.Op == module.Access || part.IsCall("lookup") && len(part.Args) > 1) && part.Args[1].Equals(e.Loop.Key)
+		isTakenWhole := part.Parent.Op != module.Access
+		if isByOwnKey && isTakenWhole && slices.ContainsFunc(a.Of(part.Args[0]), mayBeRecord) {
+			return true
+		}
+	}
+	return false
 }
 
 // copiedFrom returns the m whose entries a loop copies under their own keys, or nil. That is how

@@ -58,11 +58,12 @@ type Order struct {
 	Incidental bool
 	// IsForeign means that members come from a value of unknown shape or from range(), and have no written order here.
 	IsForeign bool
-	// Sorter, if set, sorts such members. That is no Loss, since no rewrite can tell which order to restore.
+	// Sorter, if set, is the last to sort such members. That is no Loss, since no rewrite can tell which order to restore.
 	Sorter *module.Expr
 
-	// resorter is the last to sort members that were sorted before, and merger the last merge() of them.
-	resorter, merger *module.Expr
+	// resorters sort members that were sorted before, the last first. merger is the last merge() of them.
+	resorters []*module.Expr
+	merger    *module.Expr
 	// IsFiltered means that a loop leaves members out, perhaps all those of a loss.
 	IsFiltered bool
 	// isLookedUp means that a filter picks sorted members by a computed value, and may well find just one.
@@ -73,7 +74,7 @@ type Order struct {
 func (o Order) including(part Order) Order {
 	if part.Size == Many {
 		o.IsForeign, o.Sorter = o.IsForeign || part.IsForeign, cmp.Or(o.Sorter, part.Sorter)
-		o.resorter, o.merger = cmp.Or(o.resorter, part.resorter), cmp.Or(o.merger, part.merger)
+		o.resorters, o.merger = module.Unique(slices.Concat(o.resorters, part.resorters)), cmp.Or(o.merger, part.merger)
 		o.IsFiltered, o.isLookedUp = o.IsFiltered || part.IsFiltered, o.isLookedUp || part.isLookedUp
 	}
 	return o
@@ -186,7 +187,7 @@ func (o Order) sortedBy(e *module.Expr, cause Cause) Order {
 		o.Losses = append(slices.Clip(o.Lost()), Loss{Cause: cause, Expr: e})
 	}
 	if o.IsForeign {
-		o.Sorter = cmp.Or(o.Sorter, e)
+		o.Sorter = e
 	}
 	return o
 }

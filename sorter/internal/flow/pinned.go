@@ -64,11 +64,11 @@ func (a *Analysis) sourcesOf(loop, field *module.Expr) (fixed, varying []*module
 		return nil, nil
 	}
 	named := a.loopNamedBy(cells[0].Expr)
-	for e := cells[0].Expr.Parent; e != nil && named != nil; e = e.Parent {
-		if e == named {
-			fixed = append(fixed, e.Loop.Source)
-		} else if e.Op == module.For {
-			varying = append(varying, e.Loop.Source)
+	for e := cells[0].Expr; e.Parent != nil && named != nil; e = e.Parent {
+		if around := e.Parent; around == named {
+			fixed = append(fixed, around.Loop.Source)
+		} else if around.Op == module.For && around.Loop.Source != e {
+			varying = append(varying, around.Loop.Source)
 		}
 	}
 	return fixed, varying

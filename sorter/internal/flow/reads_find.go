@@ -15,12 +15,20 @@ func (a *Analysis) readsIn(m *module.Module) []Read {
 	if !ok {
 		for _, b := range m.BlocksWhere(mayReadByPosition) {
 			for e := range b.Exprs() {
-				reads = append(reads, a.readsAt(e)...)
+				if !isInProvisioner(e) {
+					reads = append(reads, a.readsAt(e)...)
+				}
 			}
 		}
 		a.readings[m] = reads
 	}
 	return reads
+}
+
+// isInProvisioner reports whether e is read only while a resource is made or destroyed, so that no plan shows it.
+func isInProvisioner(e *module.Expr) bool {
+	b := e.Attribute.Block
+	return b != nil && b.Parent != nil && (b.Type == "provisioner" || b.Type == "connection")
 }
 
 // mayReadByPosition spares parsing the many items whose text rules that out.

@@ -15,16 +15,23 @@ import (
 // resortedBy notes that e sorts the members by other keys than before, if they are sorted already.
 func (o Order) resortedBy(e *module.Expr) Order {
 	if !o.IsKept() {
-		o.resorter = e
+		o.resorters = append([]*module.Expr{e}, o.resorters...)
 	}
 	return o
 }
 
 // IsResorted reports whether some of the members are sorted a second time, by other keys.
-func (o Order) IsResorted() bool { return o.resorter != nil }
+func (o Order) IsResorted() bool { return len(o.resorters) > 0 }
 
-// Resorter returns what sorts the members of a loss a second time, or nil.
-func (a *Analysis) Resorter(o Order, loss Loss) *module.Expr { return a.ifPassedBy(loss, o.resorter) }
+// Resorter returns the last to sort the members of a loss anew, or nil.
+func (a *Analysis) Resorter(o Order, loss Loss) *module.Expr {
+	for _, e := range o.resorters {
+		if a.ifPassedBy(loss, e) != nil {
+			return e
+		}
+	}
+	return nil
+}
 
 // LastMerge returns the merge() that sorts the members of several losses together, or nil.
 func (o Order) LastMerge() *module.Expr {
