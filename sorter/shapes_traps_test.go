@@ -448,5 +448,15 @@ func TestHiddenFailureShapes(t *testing.T) {
 			beside: stepsOf("any"), feed: `{ for k, v in var.steps : k => v if v != "q" }`, content: valueOnly,
 			callers: calling(steps), mode: order, fixed: "steps_order",
 		},
+		"made-up key that fails beside an unknown one": {
+			beside: stepsOf("any") + "variable \"more\" {}", callers: calling("steps = [\"z\", \"a\"]\nmore = [\"q\"]"),
+			feed:    `merge({ for s in [] : s => 1 }, { for s in concat(flatten([var.steps]), [for s in var.more : s]) : s => 2 })`,
+			content: "name = step.key", fixed: "tostring(s)",
+		},
+		"sensitive members on both sides of a subtraction": {
+			beside:  stepsOf("list(string)") + "variable \"more\" {\ntype = set(string)\n}",
+			sink:    network("[for s in setsubtract(!var.on ? var.steps : [], var.more) : s]"),
+			callers: calling("steps = [\"z\", sensitive(\"a\")]\nmore = [sensitive(\"q\")]"), declined: "would drop that mark",
+		},
 	})
 }

@@ -59,26 +59,27 @@ func (s *Scope) comprehension(e *module.Expr) *Term {
 	inputs, known := []*Term{collection}, collection.Value.IsKnown()
 	// The result is sensitive if the collection, a key or a condition is.
 	shapers := []*Term{collection}
-	clause := func(inner *Scope, clause *module.Expr) string {
+	clause := func(inner *Scope, clause *module.Expr) (text string, fails bool) {
 		if clause == nil {
-			return ""
+			return "", false
 		}
-		inputs = append(inputs, inner.Eval(clause))
-		shapers = append(shapers, inputs[len(inputs)-1])
-		text, ok := module.KeyText(inputs[len(inputs)-1].Value)
+		t := inner.Eval(clause)
+		inputs, shapers = append(inputs, t), append(shapers, t)
+		text, ok := module.KeyText(t.Value)
 		known = known && ok
-		return text
+		return text, !ok && !isUnknown(t)
 	}
-	// willFail means that a value fails whatever the unknown keys and conditions turn out to be.
+	// willFail means that a key or value fails whatever the unknown keys and conditions turn out to be.
 	willFail := false
 	var names []string
 	groups := map[string][]Entry{}
 	scopes, places := s.Iterations(e, nil, collection)
 	for i, inner := range scopes {
-		if passes := clause(inner, e.Loop.Filter); passes != "false" {
-			name, element := clause(inner, e.Loop.Key), inner.Eval(e.Loop.Value)
+		if passes, _ := clause(inner, e.Loop.Filter); passes != "false" {
+			name, keyFails := clause(inner, e.Loop.Key)
+			element := inner.Eval(e.Loop.Value)
 			isSureTurn := collection.Value.IsKnown() && (e.Loop.Filter == nil || passes == "true")
-			willFail = willFail || isSureTurn && element.Failed
+			willFail = willFail || isSureTurn && (keyFails || element.Failed)
 			names = append(names, name)
 			groups[name], inputs = append(groups[name], Entry{Term: element, Place: places[i]}), append(inputs, element)
 		}

@@ -78,8 +78,9 @@ func (f keyFinder) ofSet(e *module.Expr) (Keys, error) {
 		return f.allMembers(e, isUniform)
 	}
 	isOnlyIterated := flow.Sink{Feed: e}.Dynamic() != nil
-	if i := slices.IndexFunc(e.Args, f.MayBeSensitive); i > 0 && isUniform && !isOnlyIterated {
-		return Keys{}, f.DeclineAt(e.Args[i], "the value is sensitive and so is the result, but a loop that has "+
+	mayDropMark := isUniform && !isOnlyIterated && !f.Of(e.Args[0]).IsSensitive()
+	if i := slices.IndexFunc(e.Args[1:], f.MayBeSensitive); i >= 0 && mayDropMark {
+		return Keys{}, f.DeclineAt(e.Args[1+i], "the value is sensitive and so is the result, but a loop that has "+
 			"nothing to filter would drop that mark; filter the list by hand")
 	}
 	holdsNull := slices.ContainsFunc(all, f.mayBeNullMember)
