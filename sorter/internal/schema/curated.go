@@ -31,9 +31,11 @@ var curatedWeights = []Row{
 	{"aws_ecs_service.ordered_placement_strategy", Significant, "strategies apply in sequence"},
 	{"aws_autoscaling_group.mixed_instances_policy.launch_template.override", Significant,
 		"a prioritized strategy prefers earlier instance types"},
-	{"aws_glue_catalog_table.{partition_keys,storage_descriptor.columns,storage_descriptor.sort_columns}", Significant,
-		columnOrder},
-	{"aws_s3tables_table.metadata.iceberg.schema.field", Significant, columnOrder},
+	{"aws_glue_catalog_table.partition_keys", Significant, "a partition's values are matched to the keys by position"},
+	{"aws_glue_catalog_table.storage_descriptor.columns", Significant,
+		"SELECT * follows it, and CSV columns are read by position"},
+	{"aws_glue_catalog_table.storage_descriptor.sort_columns", Significant, "rows are sorted by the earlier column first"},
+	{"aws_s3tables_table.metadata.iceberg.schema.field", Significant, "SELECT * follows it"},
 	{"aws_keyspaces_table.schema_definition.{partition_key,clustering_key}", Significant, indexOrder},
 	{"aws_networkfirewall_rule_group.rule_group.rules_source.stateful_rule", Significant,
 		"under strict order the first matching rule wins"},
@@ -86,7 +88,6 @@ const (
 	primaryFirst  = "the first configuration has to be the primary one, and addresses can move with their position"
 	fixedOnceMade = "the resource cannot change them once it is made"
 	plainHeaders  = "headers of different names apply whatever their order"
-	columnOrder   = "columns are read by position"
 	indexOrder    = "the order of the fields defines the index"
 	firstRule     = "the first matching rule wins"
 	stageOrder    = "stages run in sequence"
