@@ -33,8 +33,8 @@ func (a *Analysis) fateOf(read Read, at *module.Expr) (end fate) {
 		whileSorted = a.guardsOfSorting(read.List)
 	}
 	f := a.newFollower(func(e *module.Expr, t trail) bool {
-		at, isItself := e.Attribute, len(t.path) == 0
-		isHandedOn := at.IsLocal() || at.Block != nil && at.Block.Feed() == e && !isItself
+		holder, isItself := e.Attribute, len(t.path) == 0
+		isHandedOn := holder.IsLocal() || holder.Block != nil && holder.Block.Feed() == e && !isItself
 		switch indexed := listIndexedBy(e); {
 		case end == shown:
 		case isRuledOut(e, whileSorted):

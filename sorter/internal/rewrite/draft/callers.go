@@ -1,9 +1,8 @@
 package draft
 
 import (
-	"slices"
-
 	"fmt"
+	"slices"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
 )
