@@ -103,6 +103,7 @@ func TestLookupByNameIsLatent(t *testing.T) {
 }
 
 func TestIndexesOfOneDigitAreLatent(t *testing.T) {
+	const few = "locals {\nfew = slice(var.names, 0, 6)\n}\n"
 	for feed, want := range map[string]string{
 		"{ for i, n in slice(var.names, 0, 10) : i => n }":      "stay below 10",
 		"{ for i, n in slice(var.names, 0, 11) : i => n }":      "",
@@ -111,9 +112,13 @@ func TestIndexesOfOneDigitAreLatent(t *testing.T) {
 		"{ for i, n in var.names : i => n if i > 3 }":           "",
 		"{ for i in range(min(3, length(var.names))): i => i }": "stay below 10",
 		"{ for i in range(length(var.names)) : i => i }":        "",
+		"{ for i in range(9) : i + 1 => i }":                    "stay below 10",
+		"{ for i in range(10) : i + 1 => i }":                   "",
+		"{ for n in local.few : index(local.few, n) => n }":     "stay below 10",
+		"{ for n in var.names : index(var.names, n) => n }":     "",
 	} {
 		read := terraformData("input = values(" + feed + ")[1]")
-		findings := checkTexts(t, "main.tf", hostsAndNames+podWithEnv(feed, "env.value")+read)
+		findings := checkTexts(t, "main.tf", hostsAndNames+few+podWithEnv(feed, "env.value")+read)
 		wantLatent(t, findings, "unordered_numeric_keys", want)
 		wantLatent(t, findings, "unordered_position", want)
 	}
@@ -155,6 +160,8 @@ locals {
 		`input = var.names[var.on ? index(local.all, "a") : 0]`:             "numbers the members",
 		`input = values({ for i, h in local.all : "h${i}" => h })`:          "",
 		`input = keys({ for i, h in local.all : "h${i}" => h })`:            "numbers the members",
+		`input = [for i, h in local.all : "h${i}"]`:                         "",
+		`input = [for i, h in local.all : "${h}${i}"]`:                      "numbers the members",
 		"input = var.on ? local.either[1] : null":                           "",
 		"input = var.on ? null : local.either[1]":                           "takes a member",
 		"count = var.on ? 3 : 0\ninput = local.either[count.index]":         "",
@@ -165,6 +172,22 @@ locals {
 	} {
 		t.Run(body, func(t *testing.T) {
 			wantOnly(t, checkTexts(t, "main.tf", shared+terraformData(body)), "unordered_position", want)
+		})
+	}
+}
+
+func TestMembersFetchedByTheirSortKeysAreSilent(t *testing.T) {
+	const rules = "variable \"rules\" {\ntype = map(object({ path = string, to = string }))\n}\n"
+	const paths = "[for r in var.rules : r.path]"
+	for keys, want := range map[string]string{
+		"sort(" + paths + ")":           "",
+		"reverse(sort(" + paths + "))":  "",
+		"sort(distinct(" + paths + "))": "var.rules",
+		"sort(var.names)":               "var.rules",
+	} {
+		t.Run(keys, func(t *testing.T) {
+			feed := "flatten([for p in " + keys + " : [for r in var.rules : r if r.path == p]])"
+			wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+rules+podWithEnv(feed, "env.value.to")), "unordered_input", want)
 		})
 	}
 }

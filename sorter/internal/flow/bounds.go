@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
@@ -26,13 +28,26 @@ func (a *Analysis) HoldsOneAtMost(e *module.Expr) bool { return a.longest(e, 0) 
 // HasOneDigitKeys reports whether a loss is that of a map whose keys start with an index that never reaches 10.
 func (a *Analysis) HasOneDigitKeys(loss Loss) bool {
 	e := loss.Expr
-	if loss.Cause != NumericKeys || e.Op != module.For {
-		return false
+	return loss.Cause == NumericKeys && e.Op == module.For && a.indexBelow(leadingPart(e.Loop.Key)) <= digits
+}
+
+// indexBelow returns a number that an index, which may count from another start than 0, never reaches.
+func (a *Analysis) indexBelow(index *module.Expr) int {
+	switch {
+	case index.Operation() == hclsyntax.OpAdd:
+		return min(a.indexBelow(index.Args[0]), unbounded-written(index.Args[1])) + written(index.Args[1])
+	case index.IsCall("index"):
+		return a.longest(index.Args[0], 0)
+	case index.Ref != module.LoopKeyRef && index.Ref != module.LoopValueRef:
+		return unbounded
 	}
-	lead, source := leadingPart(e.Loop.Key), a.definitionOf(e.Loop.Source)
-	countsFromZero := lead.Ref == module.LoopKeyRef && a.Of(source).All(module.Kind.IsSequence) ||
+	source := a.definitionOf(index.Binder.Loop.Source)
+	countsFromZero := index.Ref == module.LoopKeyRef && a.Of(source).All(module.Kind.IsSequence) ||
 		source.IsCall("range") && len(source.Args) == 1
-	return lead.Binder == e && countsFromZero && min(a.longest(source, 0), a.indexLimit(e)) <= digits
+	if !countsFromZero {
+		return unbounded
+	}
+	return min(a.longest(source, 0), a.indexLimit(index.Binder))
 }
 
 // longest returns how many members a collection has at most.

@@ -23,12 +23,34 @@ func (a *Analysis) pinnedBy(loop, filter *module.Expr, order Order) Order {
 	case hclsyntax.OpEqual:
 		for _, side := range filter.Args {
 			if !readsLoop(side.Opposite(), loop) {
+				if a.isSortKeyOf(loop, side.Opposite()) {
+					return Order{Size: order.Size, Incidental: true}
+				}
 				order = a.pinned(loop, side, order)
 				order.isLookedUp = order.isLookedUp || !order.IsKept() && side.Opposite().Op != module.Literal
 			}
 		}
 	}
 	return order
+}
+
+// isSortKeyOf reports whether key is one of the values by which the members of a loop's source are sorted on
+// purpose. Without distinct() the author takes them to differ, since equal ones would repeat their members:
+//
+//	flatten([for p in sort([for r in var.rules : r.path]) : [for r in var.rules : r if r.path == p]])
+func (a *Analysis) isSortKeyOf(loop, key *module.Expr) bool {
+	if key.Ref != module.LoopValueRef {
+		return false
+	}
+	sorted := a.definitionOf(key.Binder.Loop.Source)
+	if sorted.IsCall("reverse") {
+		sorted = a.definitionOf(sorted.Args[0])
+	}
+	if !sorted.IsCall("sort") {
+		return false
+	}
+	keys := a.definitionOf(sorted.Args[0])
+	return keys.Op == module.For && keys.Loop.Source.Equals(loop.Loop.Source)
 }
 
 // pinned returns the order of the members of a loop that agree in a field.

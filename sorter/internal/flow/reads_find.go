@@ -48,6 +48,10 @@ func (a *Analysis) readsAt(e *module.Expr) []Read {
 		return pickedBy(e)
 	case e.Op == module.For && slices.ContainsFunc(a.Of(e.Loop.Source), isRange):
 		return a.numbering(nil, slices.Concat(e.Loop.KeyUses, e.Loop.ValueUses))
+	case e.Op == module.For && len(e.Loop.ValueUses) == 0 && len(listsIndexedBy(e.Loop.KeyUses)) == 0:
+		// A loop that meets no member gives none a number. Its ranges are still meant for one each.
+		isNumber := func(read Read) bool { return read.How == ByNumber }
+		return slices.DeleteFunc(a.numbering(e.Loop.Source, e.Loop.KeyUses), isNumber)
 	case e.Op == module.For:
 		return a.numbering(e.Loop.Source, e.Loop.KeyUses)
 	case e.IsCall("index"):
