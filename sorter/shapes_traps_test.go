@@ -458,5 +458,24 @@ func TestHiddenFailureShapes(t *testing.T) {
 			sink:    network("[for s in setsubtract(!var.on ? var.steps : [], var.more) : s]"),
 			callers: calling("steps = [\"z\", sensitive(\"a\")]\nmore = [sensitive(\"q\")]"), declined: "would drop that mark",
 		},
+		"elements in a loop that try() has to keep": {
+			beside: stepsOf("any"), callers: calling(`steps = [{ name = "z" }, { name = "a" }]`), content: "name = step.key",
+			feed:     `try({ for s in concat(var.steps, [{ name = "y", dir = "/" }]) : s.name => s.dir }, {})`,
+			declined: "write these elements twice",
+		},
+		"default of a lookup in merged maps": {
+			beside: stepsOf("map(string)") + "locals {\nall = merge([var.steps, var.steps]...)\n}\n" +
+				"output \"first\" {\nvalue = lookup(local.all, \"first\", 0)\n}",
+			feed: "local.all", callers: calling(steps), mode: list, declined: "the declared type of the map",
+		},
+		"alternative from a data file that is empty today": {
+			beside: stepsOf("map(object({ dir = string, port = number }))") +
+				"locals {\nsite = yamldecode(file(\"${path.module}/site.yaml\"))\n}",
+			feed: "var.on ? local.site.steps : var.steps", content: "name = jsonencode(step.value.port)",
+			callers: calling(`steps = { z = { dir = "/", port = 1 }, a = { dir = "/", port = 2 } }`),
+			files:   map[string]string{"m/site.yaml": "steps: {}\n"},
+			later:   law.Edit{File: "m/site.yaml", Old: "{}", New: `{ b: { dir: "/", port: 7 } }`},
+			mode:    list, fixed: "list(object(",
+		},
 	})
 }

@@ -188,7 +188,9 @@ func (t *tracer) unify(e *module.Expr, path Path, results []*module.Expr) {
 		if other == e {
 			return false
 		}
-		return len(t.Of(other).Filled()) > 0 || mayHaveSeveral && !other.IsNull() && !t.isTyped(e)
+		// A data file that is empty today is there to be filled.
+		isData := slices.ContainsFunc(t.Of(other), func(s *Shape) bool { return s.Expr != nil && s.Expr.IsDecoded() })
+		return len(t.Of(other).Filled()) > 0 || isData || mayHaveSeveral && !other.IsNull() && !t.isTyped(e)
 	}
 	if slices.ContainsFunc(results, converts) {
 		t.note(Unified, e, path)

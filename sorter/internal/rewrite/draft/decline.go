@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
-	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
 	"tflint-ruleset-unordered/sorter/internal/rewrite/code"
 	"tflint-ruleset-unordered/sorter/internal/source"
@@ -86,21 +85,6 @@ func (d *Draft) UnlessNull(e *module.Expr, result code.Expr) (code.Expr, error) 
 	}
 	return code.If(code.Equal(tested, code.Null), code.Null, result), nil
 }
-
-// SpellsElements reports whether e writes out the elements of a collection, as a literal or in a string.
-func SpellsElements(e *module.Expr) bool {
-	for part := range e.All() {
-		effect := flow.Called(part).Effect
-		isText := (effect == funcs.Decodes || effect == funcs.Splits) && isWrittenText(part.Args[len(part.Args)-1])
-		isFallback := part.IsEmpty() && flow.Called(part.Parent).Has(funcs.FallsBack)
-		if isText || (part.Op == module.Tuple || part.Op == module.Object) && !isFallback {
-			return true
-		}
-	}
-	return false
-}
-
-func isWrittenText(e *module.Expr) bool { return e.Op == module.Literal || e.Op == module.Template }
 
 // RequireAllowed declines if the file that holds a place does not take a fragment.
 func (d *Draft) RequireAllowed(at *module.Expr, fragment code.Expr) error {

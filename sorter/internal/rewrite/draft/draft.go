@@ -60,6 +60,8 @@ type Draft struct {
 	touched []*module.Expr
 	// isTangled means that two patches wanted the same text.
 	isTangled bool
+	// doubled, if set, is a collection whose elements a patch writes twice.
+	doubled *module.Expr
 	// undo has what Attempt runs, last first, to take steps back.
 	undo []func()
 	// depth and steps bound the work of one outermost Step.
@@ -82,7 +84,7 @@ func (d *Draft) HasEdits() bool { return len(d.files.byFile) > 0 }
 
 // Attempt runs steps that the fix can do without. If they decline, it takes back all that they did.
 func (d *Draft) Attempt(steps func() error) error {
-	fix, touched, isTangled, undone := d.Fix, len(d.touched), d.isTangled, len(d.undo)
+	fix, touched, isTangled, doubled, undone := d.Fix, len(d.touched), d.isTangled, d.doubled, len(d.undo)
 	err := steps()
 	if err == nil {
 		err = d.checkEdits(d.touched[touched:])
@@ -93,7 +95,7 @@ func (d *Draft) Attempt(steps func() error) error {
 	for _, undo := range slices.Backward(d.undo[undone:]) {
 		undo()
 	}
-	d.Fix, d.touched, d.isTangled, d.undo = fix, d.touched[:touched], isTangled, d.undo[:undone]
+	d.Fix, d.touched, d.isTangled, d.doubled, d.undo = fix, d.touched[:touched], isTangled, doubled, d.undo[:undone]
 	return err
 }
 
@@ -126,6 +128,9 @@ func (d *Draft) checkEdits(touched []*module.Expr) error {
 	}
 	if d.isTangled {
 		return Decline("two rewrites need the same text; fix the outer list by hand")
+	}
+	if d.doubled != nil {
+		return d.DeclineAt(d.doubled, "the rewrite would write these elements twice; move them to a local first")
 	}
 	return nil
 }

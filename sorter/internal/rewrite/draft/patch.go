@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -103,6 +104,7 @@ func (d *Draft) Put(e *module.Expr, replacement code.Expr) {
 	case parent != nil && parent.Op == module.Conditional:
 		replacement = replacement.Branch()
 	}
+	d.doubled = cmp.Or(d.doubled, doubledIn(e, replacement))
 	d.Patch(e, e.Start, e.End, replacement.String())
 }
 

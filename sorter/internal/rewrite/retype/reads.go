@@ -128,7 +128,7 @@ func (t *retyping) requireTypeUnseen(e *module.Expr) error {
 	if t.isSet {
 		return nil
 	}
-	for _, use := range t.Uses(e, nil) {
+	for _, use := range t.usesOfType(e) {
 		parent, isWhole := use.Expr.Parent, len(use.Path) == 0
 		converts := isWhole && parent.IsCall("lookup") && !t.keepsDefault(parent)
 		isUnified := use.Role == flow.Unified && t.Of(e).May(module.MapKind)
@@ -143,6 +143,22 @@ func (t *retyping) requireTypeUnseen(e *module.Expr) error {
 		t.tryForLookups(e)
 	}
 	return nil
+}
+
+// usesOfType returns the uses of a map, and those of a merge() of it with other maps, which keeps their type.
+func (t *retyping) usesOfType(e *module.Expr) []flow.Use {
+	uses, seen := slices.Clone(t.Uses(e, nil)), map[*module.Expr]bool{}
+	isNoMap := func(operand *module.Expr) bool { return !t.Of(operand).May(module.MapKind) }
+	for next := 0; next < len(uses); next++ { // the slice grows meanwhile
+		merge, use := uses[next].Expr.Parent, uses[next]
+		if merge == nil || merge.Op != module.Call || merge.Name != "merge" || seen[merge] {
+			continue
+		}
+		if merge.Spread || len(use.Path) == 0 && !slices.ContainsFunc(merge.Args, isNoMap) {
+			seen[merge], uses = true, append(uses, t.Uses(merge, nil)...)
+		}
+	}
+	return uses
 }
 
 // tryForLookups turns lookup(v, "a", []) into try(v.a, []). In a list, the values may be inferred to
