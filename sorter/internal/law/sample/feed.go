@@ -201,7 +201,9 @@ func (g *generator) list(w want, depth int) feed {
 	case choice == 6 && w.of != mixed:
 		f := g.feed(listShape, w, depth).wrap("reverse(%s)")
 		slices.Reverse(f.items)
-		f.ambiguous = f.ambiguous || strings.Contains(f.expr, "keys(") || strings.Contains(f.expr, "local.chosen")
+		// The reverse of a map's keys counts as descending on purpose.
+		listsKeys := strings.Contains(f.expr, "keys(") || strings.Contains(f.expr, "[for k, _ in")
+		f.ambiguous = f.ambiguous || listsKeys || strings.Contains(f.expr, "local.chosen")
 		return f
 	default:
 		condition, f := g.filter(g.feed(listShape, w, depth), v)
