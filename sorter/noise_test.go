@@ -137,7 +137,7 @@ func TestArgumentCountsOnlyTheEntriesThatPassAFilter(t *testing.T) {
 		`{ b = "off", a = "on" }`:           "",
 		`{ c = "off", a = "on", b = "on" }`: "",
 		`{ c = "off", b = "on", a = "on" }`: "Written: b, a. Sorted: a, b.",
-		`{ b = var.names[0], a = "on" }`:    "Written: b, a. Sorted: a, b.",
+		`{ b = var.names[0], a = "on" }`:    "Written: b, a. Sorted: a, b. A filter may leave some of these out.",
 	} {
 		for _, source := range []string{"./m", "./wrapper"} {
 			findings := checkTexts(t, "main.tf", call(source, hosts), "m/main.tf", child,
@@ -171,6 +171,15 @@ func TestEmptyMapAsDefaultYieldsToACallersEmptyList(t *testing.T) {
 	for fallback, want := range map[string]string{"[]": "", "{}": "used as a map"} {
 		root := "variable \"env\" {\ndefault = " + fallback + "\n}\nmodule \"m\" {\nsource = \"./m\"\nenv = var.env\n}"
 		wantOnly(t, checkTexts(t, "main.tf", root, "m/main.tf", child), "unordered_input", want)
+	}
+}
+
+func TestInputThatIsIndexedByNameIsAMap(t *testing.T) {
+	for read, want := range map[string]string{
+		`var.env["root"]`: "used as a map", `var.env["0"]`: "", `var.env[0]`: "", `try(var.env["root"], 1)`: "", "var.env.root": "",
+	} {
+		text := "variable \"env\" {\ndefault = {}\n}\n" + podWithEnv("var.env", "env.value") + terraformData("input = "+read)
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_input", want)
 	}
 }
 

@@ -40,6 +40,7 @@ func mayDifferIn(sink flow.Sink, field string) bool {
 		return true
 	}
 	siblings := where(dynamic.Parent.Blocks, func(b *module.Block) bool { return b.Name() == dynamic.Name() })
+	siblings = siblings[slices.Index(siblings, dynamic):] // The blocks before it never move.
 	mayDiffer := func(b *module.Block) bool {
 		value := b.Expr(name)
 		return b.Name() == name || value != nil && (len(siblings) > 1 || readsIterator(value, dynamic))

@@ -98,3 +98,11 @@ func shorten(names []string, from int) string {
 	}
 	return strings.Join(shown, ", ")
 }
+
+// filterCaveat follows the orders of an input's value, of which a sink in that order may get only a part.
+func filterCaveat(order flow.Order) string {
+	if order.IsFiltered {
+		return " A filter may leave some of these out."
+	}
+	return ""
+}

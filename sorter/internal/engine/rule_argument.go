@@ -193,8 +193,8 @@ func (c *checker) describeArgument(f *Finding, argument *module.Attribute, reach
 		f.Message += ", unless " + demand.Slot.Name() + flow.OrderSuffix + " is set"
 	}
 	f.Message += "."
-	if given.IsStatic && !c.flow.HasSecretKeys(given.Origin) && !c.flow.FeedOrder(demand.Sink).IsResorted() {
-		f.Message += sideBySide(given.Orders)
+	if order := c.flow.FeedOrder(demand.Sink); given.IsStatic && !c.flow.HasSecretKeys(given.Origin) && !order.IsResorted() {
+		f.Message += sideBySide(given.Orders) + filterCaveat(order)
 	}
 	if len(found) > 1 {
 		f.Message += fmt.Sprintf(" The same holds for %d more of its values.", len(found)-1)

@@ -36,7 +36,7 @@ func (c *checker) describeInput(f *Finding, t *target) {
 		orders, isStatic := c.flow.GivenOrders(defaults[0].Expr, slot)
 		showsLoss := isStatic && !orders.Agree()
 		if showsLoss && !slot.Variable.Sensitive && !c.flow.HasSecretKeys(defaults[0].Expr) {
-			f.Message += " Its default shows it." + sideBySide(orders)
+			f.Message += " Its default shows it." + sideBySide(orders) + filterCaveat(order)
 		}
 	}
 }

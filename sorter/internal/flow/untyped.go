@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
@@ -85,6 +86,8 @@ func (a *Analysis) takesMap(e *module.Expr) bool {
 		return a.namesMembers(e, slices.DeleteFunc(slices.Clone(parent.Loop.KeyUses), isNewKey))
 	case isTested(e):
 		return false
+	case parent.Op == module.Access:
+		return parent.Args[0] == e && isIndexedByName(parent) && !IsRecovered(e)
 	case parent.Op == module.Conditional:
 		return choosesMap(parent) || a.takesMap(parent)
 	case parent.IsCall("try", "coalesce"):
@@ -93,6 +96,12 @@ func (a *Analysis) takesMap(e *module.Expr) bool {
 	effect := Called(e.Parent).Effect
 	// Under try() or can(), the call may be there to find out whether it is given a map.
 	return (effect == funcs.Lists || effect == funcs.Merges || e.Parent.IsCall("tomap")) && !IsRecovered(e)
+}
+
+// isIndexedByName reports whether an access is like x["root"], which fails on a list. x.root is how a record is read.
+func isIndexedByName(access *module.Expr) bool {
+	_, isNumber := StepOf(access.Args[1]).index()
+	return StepOf(access.Args[1]).Name != "" && !isNumber && strings.HasSuffix(access.Text(), "]")
 }
 
 // choosesMap reports whether e is a conditional with a map on one side, which no list fits on the other.
