@@ -172,6 +172,16 @@ func TestHiddenFailureShapes(t *testing.T) {
 			callers: "resource \"terraform_data\" \"d\" {}\n" + calling(`steps = { z = terraform_data.d.id, a = "2" }`),
 			mode:    order, fixed: `try([local.all["extra"], try(local.all.extra_order, [])][1], var.names)`,
 		},
+		"written default of a lookup that is merged before an input": {
+			beside:  stepsOf("map(string)") + "locals {\nall = { dev = { extra = { z = 1, b = 2 } }, prod = { other = 1 } }\n}",
+			feed:    `merge(lookup(local.all[var.on ? "prod" : "dev"], "extra", { x = 1, y = 2 }), var.steps)`,
+			callers: calling(steps), mode: order, fixed: `["x", "y"]`,
+		},
+		"chosen argument whose elements share an inferred type": {
+			beside: "variable \"all\" {\ntype = map(object({ steps = any }))\n}", feed: "var.all.web.steps", content: valueOnly,
+			callers: calling(`all = terraform.workspace == "a" ? null : { web = { ` + steps + " }, api = { " + steps + " } }"),
+			mode:    list, declined: "cannot be checked",
+		},
 		"default whose elements share an inferred type": {
 			beside: "variable \"all\" {\ntype = map(object({ steps = any }))\ndefault = { web = { " + steps + " }, api = { steps = {} } }\n}",
 			feed:   "var.all.web.steps", content: valueOnly, callers: calling(""), mode: list, declined: "share one inferred type",

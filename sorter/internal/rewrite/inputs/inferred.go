@@ -36,10 +36,13 @@ func (c *Changes) RequireSameInference(argument *module.Attribute, slot *flow.Sl
 		c.RelyOn(root)
 	}
 	t := slot.Variable.Type
-	for _, cell := range c.At(root, slot.Path) {
+	cells := c.At(root, slot.Path)
+	for _, cell := range cells {
 		own := cell.Slot()
+		// One expression gives all its elements one type, wherever it stands.
+		isOutOfSight := cell.Expr != nil && (!root.Holds(cell.Expr) || len(cells) > 1 && !isWrittenIn(root, cell.Expr))
 		changesInOtherType := c.Has(own) && !own.Variable.Type.Equals(t)
-		if changesInOtherType || cell.Expr != nil && !root.Holds(cell.Expr) {
+		if changesInOtherType || isOutOfSight {
 			return c.DeclineAt(argument.Expr, "the elements must keep one inferred type, which cannot be checked "+
 				"for a computed argument; declare the type of "+slot.String())
 		}
@@ -55,6 +58,11 @@ func (c *Changes) RequireSameInference(argument *module.Attribute, slot *flow.Sl
 			"the elements would no longer share one inferred type; declare the type of "+slot.String())
 	}
 	return nil
+}
+
+// isWrittenIn reports whether only brackets and braces lie between e and a root that holds it.
+func isWrittenIn(root, e *module.Expr) bool {
+	return e == root || (e.Parent.Op == module.Tuple || e.Parent.Op == module.Object) && isWrittenIn(root, e.Parent)
 }
 
 // RequireSameDefault is RequireSameInference for the default of a slot's variable.

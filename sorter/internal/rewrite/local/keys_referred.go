@@ -23,8 +23,8 @@ func (f keyFinder) ofReference(e *module.Expr) (Keys, error) {
 		keys.isExact = keys.isExact && (e.Op == module.Reference || !IsCaught(e))
 		return keys.copiedFrom(definition), err
 	}
-	// In a merge, one list for several literals could place a key that only a later operand has.
-	if value := f.Of(e).Filled(); AreLiterals(value) && (len(f.Of(e)) == 1 || !f.isJoined) {
+	if f.takesOneList(e) {
+		value := f.Of(e).Filled()
 		literals := make([]*module.Expr, len(value))
 		for i, s := range value {
 			literals[i] = s.Expr
@@ -39,6 +39,12 @@ func (f keyFinder) ofReference(e *module.Expr) (Keys, error) {
 		return keys, err
 	}
 	return f.OrderLists.Beside(e, f.isJoined)
+}
+
+// takesOneList reports whether one list may serve for all the literals that e can be. In a merge, such a
+// list could place a key that only a later operand has.
+func (f keyFinder) takesOneList(e *module.Expr) bool {
+	return AreLiterals(f.Of(e).Filled()) && (len(f.Of(e)) == 1 || !f.isJoined)
 }
 
 // willCopy declines if a definition is not the text to copy, and keeps other fixes from changing it meanwhile.
@@ -105,7 +111,7 @@ func (f keyFinder) ofInnerMap(inner *module.Expr, key code.Expr) (keys Keys, err
 func (f keyFinder) ofLookup(e *module.Expr) (Keys, error) {
 	f.mayBeList = true
 	keys, err := f.ofReference(e)
-	hasOwnDefault := len(e.Args) == 3 && !flow.IsBlank(e.Args[2]) && !AreLiterals(f.Of(e).Filled())
+	hasOwnDefault := len(e.Args) == 3 && !flow.IsBlank(e.Args[2]) && !f.takesOneList(e)
 	if err != nil || !hasOwnDefault {
 		return keys, err
 	}
