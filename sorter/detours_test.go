@@ -50,7 +50,7 @@ output "members" {
 		{call("f", "echo", written) + call("e", "echo", "in = module.f.out") + echoed, "unordered_literal", through},
 		{
 			call("e", "echo", "members = var.names") + podWithEnv("module.e.members", "env.key"),
-			"unordered_lost_order", "the type of variable.members makes a set",
+			"unordered_lost_order", "the type of var.members makes a set",
 		},
 		{call("f", "echo", written) + call("e", "echo", "in = { a = 1 }") + echoed, "", ""},
 		{call("e", "echo", "") + echoed, "", ""},
@@ -165,12 +165,16 @@ func TestMembersOfOneEntryOweNothingToTheOrderOfItsMap(t *testing.T) {
 }
 locals {
   rules = flatten([for name, g in var.groups : [for p in g.ports : { group = name, zone = g.zone, port = p }]])
+  mixed = flatten([for n, g in var.groups : [for p in g.ports : p > 0 ? { group = n, port = p } : { group = n, port = 1 }]])
+  stray = flatten([for n, g in var.groups : [for p in g.ports : p > 0 ? { group = n, port = p } : { group = "a", port = 1 }]])
 }
 `
 	for feed, want := range map[string]string{
 		`[for r in local.rules : r if r.group == "a"]`:                 "",
 		`[for r in local.rules : r if r.port > 0 && "a" == r.group]`:   "",
 		`{ for r in local.rules : r.group => r... }["a"]`:              "",
+		`[for r in local.mixed : r if r.group == "a"]`:                 "",
+		`[for r in local.stray : r if r.group == "a"]`:                 "var.groups",
 		`[for r in local.rules : r if r.zone == "a"]`:                  "var.groups",
 		`[for r in local.rules : r if r.group != "a"]`:                 "var.groups",
 		`[for r in local.rules : r if r.group == r.zone]`:              "var.groups",

@@ -99,7 +99,9 @@ var setMakers = []funcs.Effect{funcs.Collects, funcs.Converts, funcs.Multiplies}
 
 func (c *checker) whatSorts(origin *module.Expr) string {
 	switch {
-	case isTypeOf("variable", origin), isTypeOf("output", origin):
+	case isTypeOf("variable", origin):
+		return "the type of var." + origin.Attribute.Block.Labels[0] + " makes a set" + orderOfType(module.ReadType(origin))
+	case isTypeOf("output", origin):
 		return "the type of " + origin.Attribute.Block.Address() + " makes a set" + orderOfType(module.ReadType(origin))
 	case origin.IsCall("keys", "values"):
 		return origin.Name + "() lists a map, which is sorted by key"

@@ -82,15 +82,18 @@ func (a *Analysis) sourcesOf(loop, field *module.Expr) (fixed, varying []*module
 		}
 	}
 	cells, _ := a.Cells(field)
-	if len(cells) != 1 || cells[0].Expr == nil {
-		return nil, nil
-	}
-	named := a.loopNamedBy(cells[0].Expr)
-	for e := cells[0].Expr; e.Parent != nil && named != nil; e = e.Parent {
-		if around := e.Parent; around == named {
-			fixed = append(fixed, around.Loop.Source)
-		} else if around.Op == module.For && around.Loop.Source != e {
-			varying = append(varying, around.Loop.Source)
+	var named *module.Expr
+	for _, cell := range cells {
+		if cell.Expr == nil || a.loopNamedBy(cell.Expr) == nil || named != nil && a.loopNamedBy(cell.Expr) != named {
+			return nil, nil
+		}
+		named = a.loopNamedBy(cell.Expr)
+		for e := cell.Expr; e.Parent != nil; e = e.Parent {
+			if around := e.Parent; around == named {
+				fixed = append(fixed, around.Loop.Source)
+			} else if around.Op == module.For && around.Loop.Source != e {
+				varying = append(varying, around.Loop.Source)
+			}
 		}
 	}
 	return fixed, varying
