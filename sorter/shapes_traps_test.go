@@ -177,6 +177,16 @@ func TestHiddenFailureShapes(t *testing.T) {
 			feed:    `merge(lookup(local.all[var.on ? "prod" : "dev"], "extra", { x = 1, y = 2 }), var.steps)`,
 			callers: calling(steps), mode: order, fixed: `["x", "y"]`,
 		},
+		"coalesce() that moves a mark to the whole map": {
+			beside: stepsOf("map(object({ dir = string }))"), feed: "coalesce(var.steps, {})",
+			content: "name = step.key\ndynamic \"volumes\" {\nfor_each = [step.value.dir]\ncontent { name = volumes.value }\n}",
+			callers: calling(`steps = { z = { dir = sensitive("/") }, a = { dir = "/" } }`), mode: order, declined: "sensitive",
+		},
+		"null that fails whenever it is chosen": {
+			beside: "variable \"all\" {}\noutput \"o\" {\nvalue = keys(var.on ? lookup(var.all, \"steps\", {}) : {})\n}",
+			feed:   `lookup(var.all, "steps", {})`, callers: calling("all = { " + steps + " }"), mode: list,
+			fixed: "var.on ? { for step in",
+		},
 		"chosen argument whose elements share an inferred type": {
 			beside: "variable \"all\" {\ntype = map(object({ steps = any }))\n}", feed: "var.all.web.steps", content: valueOnly,
 			callers: calling(`all = terraform.workspace == "a" ? null : { web = { ` + steps + " }, api = { " + steps + " } }"),

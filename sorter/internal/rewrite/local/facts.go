@@ -144,7 +144,8 @@ func (l *Lister) hasUniformElements(e *module.Expr) bool { return l.Elements(l.O
 // indexable strips a fallback that has no keys from a declared map, or from an input that keeps its try().
 func (l *Lister) indexable(e *module.Expr) *module.Expr {
 	hasBlankFallback := e.IsCall("try", "coalesce") && len(e.Args) == 2 && flow.IsBlank(e.Args[1])
-	if hasBlankFallback && code.IsPlain(e.Args[0]) && (l.Of(e.Args[0]).Is(module.MapKind) || l.keepsTry(e)) {
+	movesMarks := e.IsCall("coalesce") && l.MayBeSensitive(e) // from the parts to the whole
+	if hasBlankFallback && !movesMarks && code.IsPlain(e.Args[0]) && (l.Of(e.Args[0]).Is(module.MapKind) || l.keepsTry(e)) {
 		return e.Args[0]
 	}
 	return e

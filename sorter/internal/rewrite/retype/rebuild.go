@@ -170,9 +170,19 @@ func (t *retyping) mayPassNull(e *module.Expr) bool {
 			return false
 		}
 	}
-	isFirstArgument := parent != nil && parent.Args[0] == e
-	failsOnNull := isFirstArgument && (parent.Op == module.Access || parent.IsCall("keys", "values", "lookup"))
-	return t.Of(e).MayBeNull() && !failsOnNull && !e.IsCall("coalesce")
+	return t.Of(e).MayBeNull() && !failsOnNull(e) && !e.IsCall("coalesce")
+}
+
+// failsOnNull reports whether what holds e is an error whenever it gets null from there.
+func failsOnNull(e *module.Expr) bool {
+	switch parent := e.Parent; {
+	case parent == nil:
+		return false
+	case parent.Op == module.Conditional:
+		return parent.Args[0] != e && flow.IsBlank(e.Opposite()) && failsOnNull(parent)
+	default:
+		return parent.Args[0] == e && (parent.Op == module.Access || parent.IsCall("keys", "values", "lookup"))
+	}
 }
 
 // nameable returns the input that e is, if a local can hold its map without ever failing, or nil.
