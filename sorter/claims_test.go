@@ -231,8 +231,9 @@ func TestOnlyFieldsThatCanDifferAreNamedAsCauses(t *testing.T) {
 	for pod, want := range map[string]string{
 		podWithEnv("var.hosts", "env.key"): "(forced by a change of name)",
 		constant:                           "is not measured",
-		strings.Replace(constant, "dynamic", "env {\nname = \"B\"\n}\ndynamic", 1):        "is not measured",
-		strings.Replace(constant, "env.value", "env.value\n}\n}\nenv {\nvalue_from {", 1): "a change of name, value_from)",
+		strings.Replace(constant, "dynamic", "env {\nname = \"B\"\n}\ndynamic", 1):                     "is not measured",
+		strings.Replace(constant, "other = env.value", "value_from {\nx = 1\n}\nother = env.value", 1): "is not measured",
+		strings.Replace(constant, "other = env.value", "value_from {\nx = env.value\n}", 1):            "a change of value_from)",
 	} {
 		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+pod), "unordered_input", want)
 	}

@@ -55,7 +55,7 @@ func TestOnlyFirewallRulesWithActionsOfTheirOwnAreRaised(t *testing.T) {
 
 func TestNestedBlockOfALongTypeIsDescribedAsItself(t *testing.T) {
 	text := mapInto("azurerm_linux_virtual_machine_scale_set", "network_interface", "ip_configuration")
-	text = strings.Replace(text, "content {}", "content {\npublic_ip_address {}\n}", 1)
+	text = strings.Replace(text, "content {}", "content {\npublic_ip_address { name = ip_configuration.key }\n}", 1)
 	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_input", "reassign addresses. Moving these blocks can replace the")
 }
 
@@ -90,9 +90,10 @@ func TestReplacementIsClaimedOnlyForBlocksThatSetItsFields(t *testing.T) {
 	const replaces, unmeasured = "can replace the resource", "is not measured"
 	for _, c := range []struct{ old, new, want string }{
 		{"content {}", "content {\nname = volume.key\nsecret {}\n}", unmeasured},
-		{"content {}", "content {\nempty_dir {}\n}", replaces},
+		{"content {}", "content {\nempty_dir { medium = volume.value }\n}", replaces},
+		{"content {}", "content {\nname = volume.key\nempty_dir {}\n}", unmeasured},
 		{"content {}", "content {\ndynamic \"empty_dir\" {\nfor_each = [1]\ncontent {}\n}\n}", replaces},
-		{"content {}\n}", "content {}\n}\nvolume {\nempty_dir {}\n}", replaces},
+		{"content {}\n}", "content {}\n}\nvolume {\nempty_dir {}\n}", unmeasured},
 	} {
 		wantOnly(t, checkTexts(t, "main.tf", strings.Replace(job, c.old, c.new, 1)), "unordered_input", c.want)
 	}
@@ -183,6 +184,13 @@ func TestInputThatIsIndexedByNameIsAMap(t *testing.T) {
 	}
 }
 
+func TestFieldThatALaterLoopAlwaysSetsIsNotBlamed(t *testing.T) {
+	for filter, want := range map[string]string{"": "", " if var.names != null": "written as a map"} {
+		feed := `merge({ env = { b = 1, a = 2 } }, { for field in ["env"] : field => var.names` + filter + ` }).env`
+		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+podWithEnv(feed, "env.value")), "unordered_literal", want)
+	}
+}
+
 func TestArgumentNamesOnlyResourcesThatItsCallSwitchesOn(t *testing.T) {
 	switched := func(name, count string) string {
 		return strings.Replace(podWithEnv("var.hosts", "env.key"), `"p" {`, `"`+name+"\" {\ncount = "+count, 1)
@@ -197,12 +205,13 @@ func TestArgumentNamesOnlyResourcesThatItsCallSwitchesOn(t *testing.T) {
 func TestMessageClaimsNoMoreThanTheSourceShows(t *testing.T) {
 	const steps = "variable \"steps\" {\ntype = list(string)\ndefault = [\"b\", \"a\"]\n}\n"
 	for feed, want := range map[string]string{
-		"toset(var.names)":                   "can lose its written order",
-		"toset(var.steps)":                   "The module's own values show it. Written: b, a. Sorted: a, b.",
-		`{ for n in ["a", "b"] : n => n }`:   "agree for now",
-		`toset(concat(["b"], ["a"]))`:        "loses its written order: toset() makes a set, which is sorted. Written: b, a.",
-		`zipmap(var.names, var.names)`:       "zipmap() makes a map",
-		`true ? toset([]) : ["b", "a", "c"]`: "a set among the alternatives",
+		"toset(var.names)":                                     "can lose its written order",
+		"toset(var.steps)":                                     "The module's own values show it. Written: b, a. Sorted: a, b.",
+		`{ for n in ["a", "b"] : n => n }`:                     "agree for now",
+		`{ for n in ["a", "b"] : n => "${n}${var.names[0]}" }`: "agree for now",
+		`toset(concat(["b"], ["a"]))`:                          "loses its written order: toset() makes a set, which is sorted. Written: b, a.",
+		`zipmap(var.names, var.names)`:                         "zipmap() makes a map",
+		`true ? toset([]) : ["b", "a", "c"]`:                   "a set among the alternatives",
 	} {
 		t.Run(feed, func(t *testing.T) {
 			text := hostsAndNames + steps + podWithEnv(feed, "env.value")

@@ -41,6 +41,15 @@ func TestFeedThatNeverHoldsTwoIsSilent(t *testing.T) {
 	}
 }
 
+func TestInstancesThatExcludeEachOtherAreOneMember(t *testing.T) {
+	for other, want := range map[string]string{`"y"`: "", `"x"`: "merged into a map"} {
+		text := "variable \"tier\" {}\nlocals {\nb = var.tier == \"x\" ? { b = 1 } : {}\n}\n" +
+			"data \"d\" \"b\" {\nfor_each = local.b\n}\n" +
+			"data \"d\" \"a\" {\nfor_each = var.tier == " + other + " ? { a = 1 } : {}\n}\n"
+		wantOnly(t, checkTexts(t, "main.tf", text+podWithEnv("merge(data.d.b, data.d.a)", "env.key")), "unordered_literal", want)
+	}
+}
+
 func TestCountInALocalBoundsAFeed(t *testing.T) {
 	for count, want := range map[string]string{"length(var.names) > 0 ? 1 : 0": "", "length(var.names)": "toset()"} {
 		counted := "locals {\nn = " + count + "\n}\nresource \"terraform_data\" \"c\" {\ncount = local.n\n}\n"

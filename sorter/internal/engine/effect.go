@@ -32,31 +32,28 @@ func narrowed(facts schema.Facts, sink flow.Sink) schema.Facts {
 
 func isChangeIgnored(sink flow.Sink) bool { return sink.Top().IgnoresChangesAt(sink.Path()) }
 
-// mayDifferIn reports whether two elements of a sink's list may differ in a field.
+// mayDifferIn reports whether two of a sink's own elements may differ in a field. The blocks beside them never move.
 func mayDifferIn(sink flow.Sink, field string) bool {
 	name, _, _ := strings.Cut(field, ".")
 	dynamic := sink.Dynamic()
 	if dynamic == nil {
 		return true
 	}
-	siblings := where(dynamic.Parent.Blocks, func(b *module.Block) bool { return b.Name() == dynamic.Name() })
-	siblings = siblings[slices.Index(siblings, dynamic):] // The blocks before it never move.
-	mayDiffer := func(b *module.Block) bool {
-		value := b.Expr(name)
-		return b.Name() == name || value != nil && (len(siblings) > 1 || readsIterator(value, dynamic))
-	}
-	return slices.ContainsFunc(siblings, func(sibling *module.Block) bool {
-		return slices.ContainsFunc(slices.Collect(sibling.All()), mayDiffer)
+	varies := func(e *module.Expr) bool { return e != nil && readsIterator(e, dynamic) }
+	return slices.ContainsFunc(slices.Collect(dynamic.All()), func(b *module.Block) bool {
+		if b.Name() == name {
+			return isOptionalIn(dynamic, b) || slices.ContainsFunc(slices.Collect(b.Exprs()), varies)
+		}
+		return varies(b.Expr(name))
 	})
 }
 
 // readsIterator reports whether e may change from one block of a dynamic block to the next.
 func readsIterator(e *module.Expr, dynamic *module.Block) bool {
-	// Inside a nested dynamic block, even a constant is there for some blocks and not for others.
-	for b := e.Attribute.Block; b != dynamic; b = b.Parent {
-		if b.IsDynamic() {
-			return true
-		}
-	}
-	return slices.ContainsFunc(dynamic.Uses, e.Holds)
+	return isOptionalIn(dynamic, e.Attribute.Block) || slices.ContainsFunc(dynamic.Uses, e.Holds)
+}
+
+// isOptionalIn reports whether a nested dynamic block makes b, so that only some of the outer blocks may have it.
+func isOptionalIn(dynamic, b *module.Block) bool {
+	return b != dynamic && (b.IsDynamic() || isOptionalIn(dynamic, b.Parent))
 }

@@ -36,7 +36,7 @@ func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how s
 	case agree:
 		f.Severity = Notice
 		f.Message += " The two orders agree for now; a later entry may change that."
-	case orders.Written != nil && !c.flow.IsConstant(origin):
+	case orders.Written != nil && !c.flow.HasConstantKeys(origin):
 		f.Message += " The module's own values show it." + sideBySide(orders)
 	case orders.Written != nil:
 		f.Message += sideBySide(orders)

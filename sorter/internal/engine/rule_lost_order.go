@@ -21,7 +21,7 @@ func (c *checker) describeLostOrder(f *Finding, t *target) {
 		return
 	}
 	origin, orders, agree := c.ordersOf(t)
-	c.describeLoss(f, t, origin, c.whatSorts(origin), orders, agree && c.flow.IsConstant(origin))
+	c.describeLoss(f, t, origin, c.whatSorts(origin), orders, agree && c.flow.HasConstantKeys(origin))
 }
 
 // describeForeign says only that the members are sorted: whether anyone has given them an order is not known.

@@ -54,7 +54,7 @@ func (a *Analysis) merged(e *module.Expr) *Shape {
 	operands := a.operands(e)
 	parts := func(step Step) (cells []Cell) {
 		for i, operand := range operands {
-			if !e.Spread && step != Each && e.Args[i].Member(step.Name) != nil {
+			if !e.Spread && step != Each && a.alwaysSets(e.Args[i], step.Name) {
 				cells = nil
 			}
 			cells = append(cells, operand.Parts(step)...)

@@ -50,11 +50,21 @@ func (a *Analysis) loop(e *module.Expr) *Shape {
 //
 //	merge(rule, { for side in ["from", "to"] : "${side}_zone" => … })   has no say in .ports
 func (a *Analysis) lacksKey(e *module.Expr, name string) bool {
+	return len(a.keysOfLoop(e)) > 0 && !a.keysOfLoop(e)[name]
+}
+
+// alwaysSets reports whether e spells out a key, in a literal or in the list of a loop.
+func (a *Analysis) alwaysSets(e *module.Expr, name string) bool {
+	takesAll := e.Op == module.For && e.Loop.Filter == nil && e.Loop.Source.Op == module.Tuple
+	return e.Member(name) != nil || takesAll && a.keysOfLoop(e)[name]
+}
+
+func (a *Analysis) keysOfLoop(e *module.Expr) map[string]bool {
 	if _, ok := a.loopKeys[e]; !ok {
 		a.loopKeys[e] = nil // what a cycle sees
 		a.loopKeys[e] = a.writtenKeys(e)
 	}
-	return len(a.loopKeys[e]) > 0 && !a.loopKeys[e][name]
+	return a.loopKeys[e]
 }
 
 // writtenKeys returns nil unless all keys are known.

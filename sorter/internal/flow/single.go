@@ -53,8 +53,13 @@ func (g guard) excludes(other guard) bool {
 func (g guard) wantsEqual() bool { return (g.test.Operation() == hclsyntax.OpEqual) == g.holds }
 
 // guardsOf returns what must be so for e to have members.
-func guardsOf(e *module.Expr) []guard {
-	switch {
+func (a *Analysis) guardsOf(e *module.Expr) []guard {
+	if e.Ref == module.ResourceRef {
+		if declared := e.Module().Declaration(e.Name); declared != nil && declared.Feed() != nil {
+			e = declared.Feed()
+		}
+	}
+	switch e = a.definitionOf(e); {
 	case e.Op == module.Conditional && IsBlank(e.Args[2]):
 		return guard{e.Args[0], true}.split()
 	case e.Op == module.Conditional && IsBlank(e.Args[1]):
@@ -67,7 +72,7 @@ func guardsOf(e *module.Expr) []guard {
 func (a *Analysis) joinsOneAtMost(e *module.Expr) bool {
 	var cases [][]guard
 	for _, arg := range e.Args {
-		guards := guardsOf(arg)
+		guards := a.guardsOf(arg)
 		if e.Spread || guards == nil || a.Of(arg).Order().Size == Many {
 			return false
 		}

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -38,8 +39,15 @@ func (a *Analysis) Constant(e *module.Expr, names map[string]cty.Value) cty.Valu
 	return a.evaluate(e, e.Node, names, false)
 }
 
-// IsConstant reports whether e is the same whatever the module's inputs are.
-func (a *Analysis) IsConstant(e *module.Expr) bool { return !a.dependsOnInput(e) }
+// HasConstantKeys reports whether no input has a say in the keys of a map, or in the members of a set.
+func (a *Analysis) HasConstantKeys(e *module.Expr) bool {
+	if e.Op != module.For || e.Loop.Key == nil {
+		return !a.dependsOnInput(e)
+	}
+	return !slices.ContainsFunc([]*module.Expr{e.Loop.Source, e.Loop.Key, e.Loop.Filter}, func(clause *module.Expr) bool {
+		return clause != nil && a.dependsOnInput(clause)
+	})
+}
 
 // evaluate evaluates node, which reads no more than e does. Variables are unknown unless inputs is set.
 func (a *Analysis) evaluate(e *module.Expr, node hcl.Expression, names map[string]cty.Value, inputs bool) cty.Value {
