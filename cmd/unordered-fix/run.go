@@ -98,9 +98,6 @@ func (r runner) analyze(ctx context.Context) (*sorter.Result, error) {
 	} else if r.write || r.diff {
 		engine = sorter.Fix
 	}
-	if r.options.Inputs != sorter.KeepInputs {
-		raiseHeapFloor()
-	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	update, erase := r.stderr.Progress()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
@@ -28,7 +29,7 @@ func (t *Term) hasUnknownStep(test func(*Term) bool) bool {
 	seen := map[*Term]bool{}
 	for pending := []*Term{t}; len(pending) > 0; pending = pending[1:] {
 		next := pending[0]
-		if seen[next] || next.Value.IsWhollyKnown() {
+		if seen[next] || next.isWhollyKnown() {
 			continue
 		}
 		if test(next) {
@@ -40,6 +41,13 @@ func (t *Term) hasUnknownStep(test func(*Term) bool) bool {
 		}
 	}
 	return false
+}
+
+func (t *Term) isWhollyKnown() bool {
+	if !t.hasKnownness {
+		t.hasKnownness, t.isAllKnown = true, funcs.IsWhollyKnown(t.Value)
+	}
+	return t.isAllKnown
 }
 
 // MayClash reports whether an unknown puts off the failure of a variable or local.

@@ -20,6 +20,8 @@ type Term struct {
 	isAssembled bool
 	// isWrittenSorted is set on an object whose keys are written in sorted order.
 	isWrittenSorted bool
+	// isAllKnown remembers the answer of isWhollyKnown, once hasKnownness is set.
+	isAllKnown, hasKnownness bool
 	// marked is the value with its sensitive parts marked, if it has any.
 	marked cty.Value
 	draft  func() []Entry
@@ -181,13 +183,30 @@ func (t *Term) keyOf(e Entry) *Term {
 
 // bounded returns t, or an unknown made of its inputs if it is too large to compute with.
 func (t *Term) bounded(limit int, e *module.Expr, inputs []*Term) *Term {
-	if t.size == 0 {
-		t.size = funcs.Measure(t.Value, limit)
-	}
-	if t.size > limit {
+	if t.measure(limit) > limit {
 		return opaque(e, inputs...)
 	}
 	return t
+}
+
+// measure is funcs.Measure, but does not walk again the terms that t is assembled from.
+func (t *Term) measure(limit int) int {
+	switch isObject := t.Value.Type().IsObjectType(); {
+	case t.size > 0:
+	case !t.isAssembled, isObject && len(t.members) < t.Value.LengthInt():
+		t.size = funcs.Measure(t.Value, limit)
+	case isObject:
+		t.size = 1
+		for _, member := range t.members {
+			t.size += member.measure(limit)
+		}
+	default:
+		t.size = 1
+		for _, entry := range t.draft() {
+			t.size += entry.Term.measure(limit)
+		}
+	}
+	return t.size
 }
 
 // under puts entries beneath the place of what holds them.

@@ -238,10 +238,18 @@ func (x Index) field(key, name string) (f *Field, bodyKey string) {
 // longer ones that start with it.
 func (x Index) line(key string) (string, bool) {
 	text := string(x)
-	start := sort.Search(len(text), func(i int) bool {
-		return text[strings.LastIndexByte(text[:i], '\n')+1:] >= key
-	})
-	line, _, _ := strings.Cut(text[start:], "\n")
+	// Lines are long, and searching forwards is many times faster than backwards.
+	linesAfter := func(i int) string {
+		_, lines, _ := strings.Cut(text[i:], "\n")
+		return lines
+	}
+	if text < key {
+		text = linesAfter(sort.Search(len(text), func(i int) bool {
+			lines := linesAfter(i)
+			return lines == "" || lines >= key
+		}))
+	}
+	line, _, _ := strings.Cut(text, "\n")
 	rest, found := strings.CutPrefix(line, key)
 	isLongerKey := rest != "" && rest[0] != ' '
 	if key == "" || !found || isLongerKey {
