@@ -37,14 +37,14 @@ func (c *checker) argumentFindings(m *module.Module) (findings []Finding) {
 			findings = append(findings, f)
 		}
 	}
-	for _, call := range c.flow.DemandingCalls(m, c.matters) {
+	for _, call := range c.callsToCheck(m) {
 		for _, demand := range c.weightiest(call.Callee()) {
 			if argument := call.Attribute(demand.Slot.Variable.Name); argument != nil {
 				check(argument.Caller(), argument, demand)
 			}
 		}
 	}
-	for _, demand := range c.weightiest(m) {
+	for _, demand := range c.demandsOnTfvars(m) {
 		for _, setting := range demand.Slot.Variable.Settings() {
 			if setting.IsFrom(module.Tfvars) {
 				check(setting.Caller(), setting, demand)
@@ -95,12 +95,7 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 	if len(found) == 1 && !demand.Listed {
 		found[0] = c.arriving(found[0], from, demand.Slot)
 	}
-	found = slices.DeleteFunc(found, func(g flow.Given) bool {
-		if demand.Listed && g.OrderList != nil {
-			return g.Mismatch == nil
-		}
-		return g.IsStatic && g.Orders.Agree()
-	})
+	found = outOfOrder(found, demand)
 	if len(found) == 0 || c.isIgnored(ruleArgument, argument) {
 		return Finding{}, false
 	}
@@ -141,6 +136,16 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 	}
 	c.weigh(&f, t)
 	return f, true
+}
+
+// outOfOrder leaves out the values that are planned as they are written or listed.
+func outOfOrder(given []flow.Given, demand flow.Demand) []flow.Given {
+	return slices.DeleteFunc(given, func(g flow.Given) bool {
+		if demand.Listed && g.OrderList != nil {
+			return g.Mismatch == nil
+		}
+		return g.IsStatic && g.Orders.Agree()
+	})
 }
 
 // seenFrom says which module a decline, which may be nil, names its files from, unless that is m.

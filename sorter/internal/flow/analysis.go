@@ -31,7 +31,6 @@ type Analysis struct {
 	sinks         map[*module.Module][]Sink
 	fedAttributes map[*module.Expr]bool
 
-	readings   map[*module.Module][]Read
 	readInputs map[*module.Module][]inputRead
 
 	// secrets holds what is secret anywhere on its way, and secretLater what is further on.
@@ -62,8 +61,8 @@ func New() *Analysis {
 		marked: map[*Shape]*Shape{}, decoders: map[*module.Expr][]*module.Expr{},
 		references: map[resourceType]map[string][]*module.Expr{},
 		sinks:      map[*module.Module][]Sink{}, fedAttributes: map[*module.Expr]bool{},
-		readings: map[*module.Module][]Read{}, readInputs: map[*module.Module][]inputRead{},
-		computed: &Shape{taint: Unknown}, external: &Shape{}, decoded: &Shape{ordered: &Order{Size: Many}},
+		readInputs: map[*module.Module][]inputRead{},
+		computed:   &Shape{taint: Unknown}, external: &Shape{}, decoded: &Shape{ordered: &Order{Size: Many}},
 		text: &Shape{Kind: module.StringKind}, number: &Shape{Kind: module.NumberKind},
 		null: &Shape{Kind: module.NullKind}, quoted: &Shape{Kind: module.StringKind},
 	}

@@ -65,7 +65,7 @@ func (a *Analysis) Misreads(m *module.Module) (found []Misread) {
 			found = append(found, Misread{read, at, list, a.lastSort(list, Gravest(losses)), end == unread})
 		}
 	}
-	for _, read := range a.readsIn(m) {
+	for _, read := range a.readsIn(m, mayReadByPosition) {
 		if !a.mayTakeRepeatedPart(read) {
 			note(read, read.Expr, a.Of(read.List).only(module.Kind.IsSequence))
 		}
@@ -135,7 +135,7 @@ func (a *Analysis) inputReads(m *module.Module) []inputRead {
 			}
 		}
 	}
-	for _, read := range a.readsIn(m) {
+	for _, read := range a.readsIn(m, mayReadByCountOrRange) {
 		if read.How == ByCount || read.How == ByRange {
 			note(read, a.Of(read.List))
 		}

@@ -10,17 +10,14 @@ import (
 // This file finds the reads by position in the text of a module.
 
 // readsIn returns a module's reads by position, whatever the order of their lists.
-func (a *Analysis) readsIn(m *module.Module) []Read {
-	reads, ok := a.readings[m]
-	if !ok {
-		for _, b := range m.BlocksWhere(mayReadByPosition) {
-			for e := range b.Exprs() {
-				if !isInProvisioner(e) {
-					reads = append(reads, a.readsAt(e)...)
-				}
+// It parses only the items that pass mayRead.
+func (a *Analysis) readsIn(m *module.Module, mayRead func(*source.Item) bool) (reads []Read) {
+	for _, b := range m.BlocksWhere(mayRead) {
+		for e := range b.Exprs() {
+			if !isInProvisioner(e) {
+				reads = append(reads, a.readsAt(e)...)
 			}
 		}
-		a.readings[m] = reads
 	}
 	return reads
 }
@@ -40,12 +37,19 @@ func mayReadByPosition(item *source.Item) bool {
 	return slices.ContainsFunc(words, item.Mentions) || item.MayIndex()
 }
 
+// mayReadByCountOrRange is mayReadByPosition for the reads that a caller is told of.
+func mayReadByCountOrRange(item *source.Item) bool {
+	return (item.Mentions("count.index") || item.Mentions("cidr")) && mayReadByPosition(item)
+}
+
 func (a *Analysis) readsAt(e *module.Expr) []Read {
 	switch {
 	case e.Ref == module.AmbientRef && e.Name == "count.index":
 		return a.countedBy(e)
 	case e.Op == module.Literal:
 		return pickedBy(e)
+	case e.Op == module.For && len(e.Loop.KeyUses) == 0 && len(listsIndexedBy(e.Loop.ValueUses)) == 0:
+		return nil // It uses no position, so its source need not be described.
 	case e.Op == module.For && slices.ContainsFunc(a.Of(e.Loop.Source), isRange):
 		return a.numbering(nil, slices.Concat(e.Loop.KeyUses, e.Loop.ValueUses))
 	case e.Op == module.For && len(e.Loop.ValueUses) == 0 && len(listsIndexedBy(e.Loop.KeyUses)) == 0:

@@ -9,7 +9,7 @@ import (
 // A root takes values from anywhere. A module that has examples, or that only its neighbours in a library
 // call, has more callers elsewhere.
 func (m *Module) PrivateCallers() []*Caller {
-	if m.IsInstalled() || m.hasTfvars() {
+	if m.IsInstalled() || m.HasTfvars() {
 		return nil
 	}
 	callers := m.CalledBy()
@@ -28,9 +28,10 @@ func (m *Module) owns(callee *Module) bool {
 	keepsState := slices.ContainsFunc(m.Blocks("terraform"), func(b *Block) bool {
 		return slices.ContainsFunc(b.Blocks, isState)
 	})
-	return filepath.IsLocal(way) || keepsState || m.hasTfvars() || len(m.Blocks("provider")) > 0
+	return filepath.IsLocal(way) || keepsState || m.HasTfvars() || len(m.Blocks("provider")) > 0
 }
 
-func (m *Module) hasTfvars() bool {
+// HasTfvars reports whether some tfvars file belongs to the module.
+func (m *Module) HasTfvars() bool {
 	return slices.ContainsFunc(m.ownCallers(), func(c *Caller) bool { return c.Kind == Tfvars })
 }
