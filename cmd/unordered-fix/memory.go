@@ -9,5 +9,5 @@ var heapFloor []byte //nolint:unused // Only the collector looks at it.
 func init() {
 	heapFloor = make([]byte, 44<<20)
 	// A large run leaves its garbage in bursts that outrun the collector, so that starts earlier than by default.
-	debug.SetGCPercent(80)
+	debug.SetGCPercent(90)
 }
