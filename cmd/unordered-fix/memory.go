@@ -6,8 +6,16 @@ import "runtime/debug"
 // grows. It is never touched, and so takes no memory itself: a run's peak is higher by at most its size.
 var heapFloor []byte //nolint:unused // Only the collector looks at it.
 
+// A large run leaves its garbage in bursts that outrun the collector, so that starts earlier than by default.
+// A fix keeps more alive than a check, and so pays more for each collection.
+const (
+	gcPercentOfCheck = 65
+	gcPercentOfFix   = 90
+)
+
 func init() {
 	heapFloor = make([]byte, 44<<20)
-	// A large run leaves its garbage in bursts that outrun the collector, so that starts earlier than by default.
-	debug.SetGCPercent(90)
+	debug.SetGCPercent(gcPercentOfCheck)
 }
+
+func makeRoomForFix() { debug.SetGCPercent(gcPercentOfFix) }

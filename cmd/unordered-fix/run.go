@@ -97,6 +97,7 @@ func (r runner) analyze(ctx context.Context) (*sorter.Result, error) {
 		engine = sorter.Ignore
 	} else if r.write || r.diff {
 		engine = sorter.Fix
+		makeRoomForFix()
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
