@@ -15,6 +15,7 @@ import (
 // from disk where TFLint cannot have another text: it has applied no fix, and serves no editor.
 func (s *RuleSet) moduleFiles(runner tflint.Runner, base string) (map[string][]byte, error) {
 	if dir := chosenFolder(runner); dir != "" && !s.fixes {
+		s.isDone = true // Nor will it ask twice. Asking each child for its path would take a connection.
 		return readModule(absolute(base, dir))
 	}
 	files, err := runner.GetFiles()

@@ -16,6 +16,8 @@ type RuleSet struct {
 	options hcl.Attributes
 	// configured are the rules that have a block or a flag.
 	configured []string
+	// isDone means that the one root module of this process is checked, so only its children can follow.
+	isDone bool
 }
 
 // NewRuleSet returns the ruleset with every rule of the engine.
@@ -29,7 +31,7 @@ func NewRuleSet() *RuleSet {
 
 // ApplyGlobalConfig enables rules, and rejects a misspelled one with the nearest name.
 func (s *RuleSet) ApplyGlobalConfig(config *tflint.Config) error {
-	s.fixes = config.Fix
+	s.fixes, s.isDone = config.Fix, false
 	for name := range config.Rules {
 		if err := sorter.CheckRuleName(name); err != nil {
 			return err
@@ -78,7 +80,7 @@ func (r *rule) Link() string              { return r.info.Link() }
 // Check lets the first enabled rule report for all. TFLint applies fixes between rules, so later
 // ones would find their issues gone, and their annotations on other lines.
 func (r *rule) Check(runner tflint.Runner) error {
-	if r.set.EnabledRules[0] != tflint.Rule(r) {
+	if r.set.isDone || r.set.EnabledRules[0] != tflint.Rule(r) {
 		return nil
 	}
 	return r.set.check(runner)
