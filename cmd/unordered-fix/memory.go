@@ -9,7 +9,7 @@ var heapFloor []byte //nolint:unused // Only the collector looks at it.
 // A large run leaves its garbage in bursts that outrun the collector, so that starts earlier than by default.
 // A fix keeps more alive than a check, and so pays more for each collection.
 const (
-	gcPercentOfCheck = 65
+	gcPercentOfCheck = 80
 	gcPercentOfFix   = 90
 )
 
