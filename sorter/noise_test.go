@@ -185,8 +185,8 @@ func TestInputThatIsIndexedByNameIsAMap(t *testing.T) {
 }
 
 func TestFieldThatALaterLoopAlwaysSetsIsNotBlamed(t *testing.T) {
-	for filter, want := range map[string]string{"": "", " if var.names != null": "written as a map"} {
-		feed := `merge({ env = { b = 1, a = 2 } }, { for field in ["env"] : field => var.names` + filter + ` }).env`
+	for filter, want := range map[string]string{"": "", "if var.names != null": "written as a map"} {
+		feed := `merge({ env = { b = 1, a = 2 } }, { for field in ["env"] : field => var.names ` + filter + ` }).env`
 		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+podWithEnv(feed, "env.value")), "unordered_literal", want)
 	}
 }
