@@ -25,7 +25,10 @@ func (s *RuleSet) check(runner tflint.Runner) error {
 	if err != nil {
 		return err
 	}
-	opts, err := s.optionsFor(runner, base)
+	settled := s.settledFolder(runner)
+	// TFLint checks such a module once. Asking each of its children for its path would take a connection.
+	s.isDone = settled != ""
+	opts, err := s.optionsFor(runner, base, settled)
 	if err != nil || len(opts.Paths) == 0 {
 		return err
 	}
@@ -56,10 +59,10 @@ func (s *RuleSet) check(runner tflint.Runner) error {
 	return errors.Join(errs...)
 }
 
-func (s *RuleSet) optionsFor(runner tflint.Runner, base string) (sorter.Options, error) {
+func (s *RuleSet) optionsFor(runner tflint.Runner, base, settled string) (sorter.Options, error) {
 	// A fix that spans files would be torn by --filter, which a plugin cannot see.
 	opts := sorter.Options{Shallow: true, SingleFile: true}
-	files, err := s.moduleFiles(runner, base)
+	files, err := moduleFiles(runner, base, settled)
 	if err != nil {
 		return opts, err
 	}

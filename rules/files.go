@@ -12,11 +12,10 @@ import (
 // moduleFiles returns the text of the root module's files, by absolute path.
 //
 // The SDK parses every file that it hands over, which takes longer than most checks. So the files come
-// from disk where TFLint cannot have another text: it has applied no fix, and serves no editor.
-func (s *RuleSet) moduleFiles(runner tflint.Runner, base string) (map[string][]byte, error) {
-	if dir := chosenFolder(runner); dir != "" && !s.fixes {
-		s.isDone = true // Nor will it ask twice. Asking each child for its path would take a connection.
-		return readModule(absolute(base, dir))
+// from disk if there is a settledFolder.
+func moduleFiles(runner tflint.Runner, base, settled string) (map[string][]byte, error) {
+	if settled != "" {
+		return readModule(absolute(base, settled))
 	}
 	files, err := runner.GetFiles()
 	texts := map[string][]byte{}
@@ -26,9 +25,13 @@ func (s *RuleSet) moduleFiles(runner tflint.Runner, base string) (map[string][]b
 	return texts, err
 }
 
-// chosenFolder returns the folder that --chdir or --recursive has chosen, or "" if none is seen. TFLint's
-// language server takes neither flag, and its file names have no folder.
-func chosenFolder(runner tflint.Runner) string {
+// settledFolder returns the module's folder if TFLint cannot have another text than the disk: it applies no fix,
+// and serves no editor. Otherwise it is "". Only --chdir and --recursive put a folder into file names, and
+// TFLint's language server takes neither.
+func (s *RuleSet) settledFolder(runner tflint.Runner) string {
+	if s.fixes {
+		return ""
+	}
 	variables := &hclext.BodySchema{Blocks: []hclext.BlockSchema{{Type: "variable", LabelNames: []string{"name"}}}}
 	found, err := runner.GetModuleContent(variables, &tflint.GetModuleContentOption{ExpandMode: tflint.ExpandModeNone})
 	if err != nil || len(found.Blocks) == 0 {

@@ -96,9 +96,8 @@ func (c *checker) on(workspace *module.Workspace) *checker {
 
 // reset forgets all that was worked out for this state of the files.
 func (c *checker) reset() {
-	c.flow, c.demands = flow.New(), map[*module.Module][]flow.Demand{}
-	c.flow.ProviderMarks, c.flow.Schemas = c.providerMarks, schemas{c}
-	c.factories, c.unreadData, c.flow.DataFiles = factory.New(), nil, c.dataFiles
+	c.flow, c.demands = c.newAnalysis(c.dataFiles), map[*module.Module][]flow.Demand{}
+	c.factories, c.unreadData = factory.New(), nil
 	c.targets, c.annotations = map[flow.Sink]*target{}, map[*source.File]*config.Annotations{}
 	c.verdicts, c.secrets = map[*rewrite.Fix]verdict{}, map[*module.Attribute]bool{}
 	c.rewriter = &rewrite.Rewriter{Mode: rewriteModes[c.opts.Inputs], Setting: rewrite.Setting{
@@ -109,6 +108,12 @@ func (c *checker) reset() {
 		IsNewList: func(s *flow.Slot) bool { return c.changed[inputKeyOf(s)] },
 		Ignored:   func(s flow.Sink) bool { return c.target(s).isIgnored },
 	}}
+}
+
+func (c *checker) newAnalysis(dataFiles func(flow.DecodedFile) []*module.Expr) *flow.Analysis {
+	analysis := flow.New()
+	analysis.ProviderMarks, analysis.Schemas, analysis.DataFiles = c.providerMarks, schemas{c}, dataFiles
+	return analysis
 }
 
 func (c *checker) check(ctx context.Context, modules []string) (*Result, error) {

@@ -90,19 +90,24 @@ func orderOfType(set *module.Type) string {
 	return sortedSet
 }
 
-func isTypeOf(blockType string, e *module.Expr) bool {
-	b := e.Attribute.Block
-	return b != nil && b.Type == blockType && e.Attribute.Name == "type"
+// typedBy returns the address of the variable or output whose type e is, or "".
+func typedBy(e *module.Expr) string {
+	switch b := e.Attribute.Block; {
+	case b == nil || e.Attribute.Name != "type":
+	case b.Type == "variable":
+		return "var." + b.Labels[0]
+	case b.Type == "output":
+		return b.Address()
+	}
+	return ""
 }
 
 var setMakers = []funcs.Effect{funcs.Collects, funcs.Converts, funcs.Multiplies}
 
 func (c *checker) whatSorts(origin *module.Expr) string {
 	switch {
-	case isTypeOf("variable", origin):
-		return "the type of var." + origin.Attribute.Block.Labels[0] + " makes a set" + orderOfType(module.ReadType(origin))
-	case isTypeOf("output", origin):
-		return "the type of " + origin.Attribute.Block.Address() + " makes a set" + orderOfType(module.ReadType(origin))
+	case typedBy(origin) != "":
+		return "the type of " + typedBy(origin) + " makes a set" + orderOfType(module.ReadType(origin))
 	case origin.IsCall("keys", "values"):
 		return origin.Name + "() lists a map, which is sorted by key"
 	case origin.Op == module.Call && funcs.Of(origin.Name).Effect == funcs.Merges, origin.IsCall("zipmap", "transpose"):

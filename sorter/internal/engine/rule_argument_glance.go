@@ -21,7 +21,7 @@ func (c *checker) callsToCheck(m *module.Module) []*module.Block {
 
 // demandsOnTfvars returns the demands that a module's own tfvars files have to meet.
 func (c *checker) demandsOnTfvars(m *module.Module) []flow.Demand {
-	if len(c.modules) == 1 && !m.HasTfvars() {
+	if !m.HasTfvars() {
 		return nil
 	}
 	return c.weightiest(m)
@@ -29,14 +29,12 @@ func (c *checker) demandsOnTfvars(m *module.Module) []flow.Demand {
 
 // mayPassOrder reports whether a module gives some order to an input that a list below it is sorted by.
 func (c *checker) mayPassOrder(m *module.Module) bool {
-	glance := flow.New()
-	glance.ProviderMarks, glance.Schemas = c.providerMarks, schemas{c}
-	glance.DataFiles = func(read flow.DecodedFile) []*module.Expr {
+	glance := c.newAnalysis(func(read flow.DecodedFile) []*module.Expr {
 		if read.Path.Module() != m {
 			return nil
 		}
 		return c.dataFiles(read)
-	}
+	})
 	mayMatter := func(sink flow.Sink) bool { return c.mayBeList(&target{sink: sink}) }
 	return slices.ContainsFunc(glance.DemandingCalls(m, mayMatter), func(call *module.Block) bool {
 		return slices.ContainsFunc(glance.Demands(call.Callee(), mayMatter), func(demand flow.Demand) bool {

@@ -43,8 +43,8 @@ func whyConverted(t *target) string {
 	for _, loss := range t.losses {
 		switch e := loss.Expr; {
 		case e == nil:
-		case isTypeOf("output", e):
-			return "the type of " + e.Attribute.Block.Address() + " is part of its module's interface; " +
+		case typedBy(e) != "" && e.Attribute.Block.Type == "output":
+			return "the type of " + typedBy(e) + " is part of its module's interface; " +
 				"make it a list there by hand, and iterate distinct() of it"
 		case flow.Called(e).Effect == funcs.Converts:
 			return "convert() makes the set; convert to a list by hand, and iterate distinct() of it"

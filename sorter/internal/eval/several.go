@@ -34,8 +34,8 @@ func (s *Scope) boundOf(e *module.Expr) (*Scope, *module.Expr) {
 		return s, e.Args[2]
 	case e.Ref == module.LocalRef && s.Module.Local(e.Name) != nil:
 		return s.Top, s.Module.Local(e.Name).Expr
-	case e.Ref == module.ResourceRef && s.Module.Declaration(e.Name) != nil:
-		return s.Top, s.Module.Declaration(e.Name).Feed()
+	case e.Ref == module.ResourceRef:
+		return s.Top, e.InstanceFeed()
 	case e.Ref == module.VariableRef && s.caller != nil:
 		return s.caller.Scope, s.caller.Block.Expr(e.Name)
 	case e.Op == module.Access && e.Args[0].Ref == module.CallRef:
@@ -46,7 +46,7 @@ func (s *Scope) boundOf(e *module.Expr) (*Scope, *module.Expr) {
 
 // outputRead returns the value of the output in module.name.output, and its scope, or nil.
 func (s *Scope) outputRead(e *module.Expr) (*Scope, *module.Expr) {
-	call := s.Module.Declaration("module." + e.Args[0].Name)
+	call := e.Args[0].Declaration()
 	if call == nil {
 		return nil, nil
 	}

@@ -77,7 +77,7 @@ func (a *Analysis) longest(e *module.Expr, depth int) int {
 	case e.IsCall("slice") && len(e.Args) == 3, e.IsCall("range") && len(e.Args) == 1:
 		return a.largest(e.Args[len(e.Args)-1], depth)
 	case e.Ref == module.ResourceRef:
-		return a.instancesOf(e.Module().Declaration(e.Name), depth)
+		return a.instancesOf(e.Declaration(), depth)
 	case e.Ref == module.LocalRef && e.Module().Local(e.Name) != nil:
 		return a.longest(e.Module().Local(e.Name).Expr, depth)
 	}

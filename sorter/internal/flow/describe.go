@@ -66,10 +66,8 @@ func (a *Analysis) reference(e *module.Expr) Value {
 		return Value{a.text}
 	case e.Ref == module.ResourceRef && e.Module().IsTerragrunt():
 		// The outputs of a dependency are known by the time of the plan.
-	case e.Ref == module.ResourceRef:
-		return a.declared(e.Module().Declaration(e.Name))
-	case e.Ref == module.CallRef:
-		return a.declared(e.Module().Declaration("module." + e.Name))
+	case e.Ref == module.ResourceRef, e.Ref == module.CallRef:
+		return a.declared(e.Declaration())
 	case source == nil:
 	case e.Ref == module.IteratorKeyRef, e.Ref == module.LoopKeyRef:
 		return a.Keys(a.Of(source))

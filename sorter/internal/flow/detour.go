@@ -47,7 +47,7 @@ func (a *Analysis) lossesAt(readers []*module.Expr, losses []Loss, depth int) (r
 
 // givenBy returns the losses of what a module call gives to the input, at or below it, that is lost.
 func (a *Analysis) givenBy(reference *module.Expr, lost Loss, depth int) (losses []Loss) {
-	call := reference.Module().Declaration("module." + reference.Name)
+	call := reference.Declaration()
 	if call == nil || call.Callee() == nil {
 		return nil
 	}
@@ -115,8 +115,8 @@ func sourceOf(reference *module.Expr) *module.Expr {
 	switch m := reference.Module(); {
 	case reference.Ref == module.LocalRef && m.Local(reference.Name) != nil:
 		return m.Local(reference.Name).Expr
-	case reference.Ref == module.ResourceRef && m.Declaration(reference.Name) != nil:
-		return m.Declaration(reference.Name).Feed()
+	case reference.Ref == module.ResourceRef:
+		return reference.InstanceFeed()
 	}
 	return Iterated(reference)
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -84,10 +85,13 @@ func (a *Analysis) sourcesOf(loop, field *module.Expr) (fixed, varying []*module
 	cells, _ := a.Cells(field)
 	var named *module.Expr
 	for _, cell := range cells {
-		if cell.Expr == nil || a.loopNamedBy(cell.Expr) == nil || named != nil && a.loopNamedBy(cell.Expr) != named {
+		if cell.Expr == nil {
 			return nil, nil
 		}
-		named = a.loopNamedBy(cell.Expr)
+		own := a.loopNamedBy(cell.Expr)
+		if named = cmp.Or(named, own); own == nil || own != named {
+			return nil, nil
+		}
 		for e := cell.Expr; e.Parent != nil; e = e.Parent {
 			if around := e.Parent; around == named {
 				fixed = append(fixed, around.Loop.Source)

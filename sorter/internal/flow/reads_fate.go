@@ -70,8 +70,8 @@ func isDecisive(e *module.Expr, t trail) bool {
 
 // movesWith reports whether a list has each member where another has its counterpart.
 func movesWith(list, other *module.Expr) bool {
-	if list.Ref == module.ResourceRef && list.Module().Declaration(list.Name) != nil {
-		count := list.Module().Declaration(list.Name).Expr("count")
+	if list.Ref == module.ResourceRef && list.Declaration() != nil {
+		count := list.Declaration().Expr("count")
 		return count.IsCall("length") && count.Args[0].Equals(unsplatted(other))
 	}
 	return unsplatted(list).Equals(unsplatted(other))

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -54,12 +55,7 @@ func (g guard) wantsEqual() bool { return (g.test.Operation() == hclsyntax.OpEqu
 
 // guardsOf returns what must be so for e to have members.
 func (a *Analysis) guardsOf(e *module.Expr) []guard {
-	if e.Ref == module.ResourceRef {
-		if declared := e.Module().Declaration(e.Name); declared != nil && declared.Feed() != nil {
-			e = declared.Feed()
-		}
-	}
-	switch e = a.definitionOf(e); {
+	switch e = a.definitionOf(cmp.Or(e.InstanceFeed(), e)); {
 	case e.Op == module.Conditional && IsBlank(e.Args[2]):
 		return guard{e.Args[0], true}.split()
 	case e.Op == module.Conditional && IsBlank(e.Args[1]):

@@ -212,6 +212,26 @@ func (e *Expr) File() *source.File { return e.Attribute.File }
 // Module returns the module in whose scope the expression is evaluated.
 func (e *Expr) Module() *Module { return e.Attribute.Module }
 
+// Declaration returns the resource, data source or module call that a reference names, or nil.
+func (e *Expr) Declaration() *Block {
+	switch e.Ref {
+	case ResourceRef:
+		return e.Module().Declaration(e.Name)
+	case CallRef:
+		return e.Module().Declaration("module." + e.Name)
+	default:
+		return nil
+	}
+}
+
+// InstanceFeed returns the for_each of what a reference names, or nil.
+func (e *Expr) InstanceFeed() *Expr {
+	if declared := e.Declaration(); declared != nil {
+		return declared.Feed()
+	}
+	return nil
+}
+
 // Text returns the expression as written.
 func (e *Expr) Text() string { return e.File().Text(e.Start, max(e.Start, e.End)) }
 

@@ -60,16 +60,24 @@ func LoopVariables(head string) (Variables, bool) {
 // IsHeredoc reports whether the fragment is a heredoc, whose last line takes nothing more.
 func (e Expr) IsHeredoc() bool { return strings.HasPrefix(e.text, "<<") }
 
-// SameTokens reports whether two fragments differ only in layout, as one that was wrapped does.
-func SameTokens(a, b Expr) bool { return slices.Equal(a.words(), b.words()) }
+// Tokens is a fragment without its layout, and so stays the same when the fragment is wrapped.
+type Tokens string
 
-func (e Expr) words() (words []string) {
+// tokenEnd stands after each token. No configuration holds it.
+const tokenEnd = "\x00"
+
+// Tokens leaves out spaces, line breaks and commas, since wrapping trades the one for the other.
+func (e Expr) Tokens() Tokens {
+	var joined strings.Builder
 	tokens, _ := hclsyntax.LexExpression([]byte(e.text), "", hcl.InitialPos)
 	for _, t := range tokens {
-		// Wrapping trades commas for line breaks.
-		if t.Type != hclsyntax.TokenNewline && t.Type != hclsyntax.TokenComma {
-			words = append(words, string(t.Bytes))
+		if t.Type != hclsyntax.TokenNewline && t.Type != hclsyntax.TokenComma && t.Type != hclsyntax.TokenEOF {
+			joined.Write(t.Bytes)
+			joined.WriteString(tokenEnd)
 		}
 	}
-	return words
+	return Tokens(joined.String())
 }
+
+// Count returns how often part is written in t.
+func (t Tokens) Count(part Tokens) int { return strings.Count(string(t), string(part)) }

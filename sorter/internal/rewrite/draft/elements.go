@@ -1,9 +1,6 @@
 package draft
 
 import (
-	"strings"
-	"unicode"
-
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
@@ -38,11 +35,11 @@ func doubledIn(e *module.Expr, replacement code.Expr) *module.Expr {
 	if !SpellsElements(e) {
 		return nil
 	}
-	before, after := withoutLayout(e.Text()), withoutLayout(replacement.String())
+	before, after := code.Written(e.Text()).Tokens(), replacement.Tokens()
 	var find func(part *module.Expr) *module.Expr
 	find = func(part *module.Expr) *module.Expr {
-		if isSpelledOut(part) && !part.IsEmpty() && !readsOuterName(part) {
-			if text := withoutLayout(part.Text()); strings.Count(after, text) > strings.Count(before, text) {
+		if isSpelledOut(part) && !part.IsEmpty() && !readsLoopName(part) {
+			if own := code.Written(part.Text()).Tokens(); after.Count(own) > before.Count(own) {
 				return part
 			}
 			return nil
@@ -57,17 +54,12 @@ func doubledIn(e *module.Expr, replacement code.Expr) *module.Expr {
 	return find(e)
 }
 
-// readsOuterName reports whether e is made anew for each turn of a loop or block around it.
-func readsOuterName(e *module.Expr) bool {
+// readsLoopName reports whether e reads a variable of a loop or of a dynamic block, so that its elements are computed.
+func readsLoopName(e *module.Expr) bool {
 	for part := range e.All() {
 		if part.Binder != nil || part.Ref == module.IteratorValueRef || part.Ref == module.IteratorKeyRef {
 			return true
 		}
 	}
 	return false
-}
-
-func withoutLayout(text string) string {
-	isLayout := func(r rune) bool { return unicode.IsSpace(r) || r == ',' }
-	return strings.Join(strings.FieldsFunc(text, isLayout), "")
 }

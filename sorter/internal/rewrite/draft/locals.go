@@ -68,7 +68,7 @@ func (d *Draft) lastLocalIn(m *module.Module, path string) *module.Attribute {
 func (d *Draft) DefineOnce(readers []*module.Expr, name string, value code.Expr) code.Expr {
 	near, m := readers[0], readers[0].Module()
 	for ; m.Local(name) != nil || m.MayHide(name); name += "_list" {
-		if local := m.Local(name); local != nil && code.SameTokens(code.Written(local.Expr.Text()), value) {
+		if local := m.Local(name); local != nil && code.Written(local.Expr.Text()).Tokens() == value.Tokens() {
 			d.RelyOn(local.Expr)
 			return code.Local(name)
 		}

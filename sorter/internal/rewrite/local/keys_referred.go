@@ -14,7 +14,7 @@ import (
 //
 //	local.by_name, which is { for j in var.jobs : j.name => j }   =>   var.jobs[*].name
 func (f keyFinder) ofReference(e *module.Expr) (Keys, error) {
-	if definition := cmp.Or(DefinitionOf(e), instancesOf(e)); definition != nil {
+	if definition := cmp.Or(DefinitionOf(e), e.InstanceFeed()); definition != nil {
 		if err := f.willCopy(definition, f.into); err != nil {
 			return Keys{}, err
 		}
@@ -54,15 +54,6 @@ func (l *Lister) willCopy(definition *module.Expr, into *source.File) error {
 		return err
 	}
 	return l.RequireCopyable(definition, into)
-}
-
-// instancesOf returns the for_each of the resource or module call that e refers to, or nil.
-func instancesOf(e *module.Expr) *module.Expr {
-	address := map[module.RefKind]string{module.ResourceRef: e.Name, module.CallRef: "module." + e.Name}[e.Ref]
-	if declaration := e.Module().Declaration(address); declaration != nil {
-		return declaration.Feed()
-	}
-	return nil
 }
 
 // innerMap returns INNER and the code of k, if e is M[k] and M is { for x in L : x => INNER }.
