@@ -1,6 +1,9 @@
 package sorter_test
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestFeedThatNeverHoldsTwoIsSilent(t *testing.T) {
 	const switches = "variable \"on\" {\ntype = bool\n}\nvariable \"tier\" {\ntype = string\n}\n"
@@ -76,6 +79,39 @@ resource "google_secret_manager_secret" "s" {
 }
 `
 		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+secret), "unordered_input", want)
+	}
+}
+
+func TestValidationOfEachMemberLimitsAPartToOne(t *testing.T) {
+	const ofEachApp = "alltrue([for app in var.apps : %s])"
+	for _, row := range []struct {
+		field, condition string
+		isSingle         bool
+	}{
+		{"env", fmt.Sprintf(ofEachApp, "length(app.env) <= 1"), true},
+		{"env", fmt.Sprintf(ofEachApp, "app == null || length(app.env) <= 1"), true},
+		{"env", fmt.Sprintf(ofEachApp, "length(app.env) <= 1 if app.env != null"), true},
+		{"env", fmt.Sprintf(ofEachApp, "length(app.env) <= 1 if app.on"), false},
+		{"env", fmt.Sprintf(ofEachApp, "length(app.zones) <= 1"), false},
+		{"env", "anytrue([for app in var.apps : length(app.env) <= 1])", false},
+		{"env", "length(var.apps[0].env) <= 1", false},
+		{"env", fmt.Sprintf(ofEachApp, `alltrue([for k, v in app.env : k == "TZ"])`), true},
+		{"env", fmt.Sprintf(ofEachApp, `alltrue([for k, v in app.env : v == "UTC"])`), false},
+		{"zones", fmt.Sprintf(ofEachApp, `alltrue([for z in app.zones : contains(["a"], z)])`), true},
+		{"zones", fmt.Sprintf(ofEachApp, `alltrue([for z in app.zones : contains(["a", "b"], z)])`), false},
+		{"zones", fmt.Sprintf(ofEachApp, `alltrue([for z in app.zones : !contains(["a"], z)])`), false},
+		{"zones", fmt.Sprintf(ofEachApp, `alltrue([for z in app.zones : z != "a"])`), false},
+		{"zones", `alltrue(flatten([for app in var.apps : [for z in app.zones : z == "a"]]))`, true},
+		{"zones", fmt.Sprintf(ofEachApp, `length(setsubtract(app.zones, ["a"])) == 0`), true},
+		{"zones", fmt.Sprintf(ofEachApp, `length(setsubtract(app.zones, ["a"])) <= 1`), false},
+		{"zones", fmt.Sprintf(ofEachApp, `length(setsubtract(app.zones, ["a", "b"])) == 0`), false},
+	} {
+		variable := "variable \"apps\" {\ntype = list(object({ env = map(string), zones = set(string), on = bool }))\n" +
+			"validation {\ncondition = " + row.condition + "\nerror_message = \"No.\"\n}\n}\n"
+		findings := checkTexts(t, "main.tf", variable+podWithEnv("var.apps[1]."+row.field, "env.key"))
+		if row.isSingle != (len(findings) == 0) {
+			t.Errorf("%s: got %v", row.condition, findings)
+		}
 	}
 }
 

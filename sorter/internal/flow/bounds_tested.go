@@ -8,51 +8,7 @@ import (
 
 // This file reads the bound that a test puts on a length or another number:
 //
-//	validation { condition = var.ports == null || length(var.ports) <= 1 }
-
-// limit returns how many members the validations of a variable allow the slot to have.
-func (s *Slot) limit() int {
-	limit := unbounded
-	for _, b := range s.Variable.Block.Blocks {
-		if b.Type == "validation" && b.Expr("condition") != nil {
-			limit = min(limit, s.limitBy(b.Expr("condition")))
-		}
-	}
-	return limit
-}
-
-// limitBy returns how many members the slot can have while a condition holds.
-func (s *Slot) limitBy(condition *module.Expr) int {
-	args := condition.Args
-	switch operation := condition.Operation(); {
-	case condition.Op == module.Conditional && args[0].Operation() == hclsyntax.OpNotEqual:
-		if !s.isComparedToNull(args[0]) {
-			return unbounded
-		}
-		return s.limitBy(args[1])
-	case condition.Op == module.Conditional:
-		return max(s.limitBy(args[0]), s.limitBy(args[2]))
-	case operation == hclsyntax.OpLogicalAnd:
-		return min(s.limitBy(args[0]), s.limitBy(args[1]))
-	case operation == hclsyntax.OpLogicalOr:
-		return max(s.limitBy(args[0]), s.limitBy(args[1]))
-	case operation == hclsyntax.OpEqual && s.isComparedToNull(condition):
-		return 0
-	}
-	return guard{condition, true}.limitOn(lengthOf(s.isReadBy))
-}
-
-func (s *Slot) isComparedToNull(test *module.Expr) bool {
-	return test.Args[1].IsNull() && s.isReadBy(test.Args[0])
-}
-
-// isReadBy reports whether e is the slot, read by its name.
-func (s *Slot) isReadBy(e *module.Expr) bool {
-	if s.Parent == nil {
-		return e.Ref == module.VariableRef && e.Name == s.Variable.Name
-	}
-	return e.Op == module.Access && s.Name() != "" && StepOf(e.Args[1]).Name == s.Name() && s.Parent.isReadBy(e.Args[0])
-}
+//	length(var.ports) <= 1    contains([0, 1], length(var.ports))    !(i >= 3)
 
 // lengthOf returns a test for the length of a collection, also with a fallback for null.
 func lengthOf(isCollection func(*module.Expr) bool) func(*module.Expr) bool {
