@@ -334,3 +334,23 @@ func TestSetOfObjectsIsNotCalledSorted(t *testing.T) {
 	text := "variable \"env\" {\ntype = list(object({ name = string }))\n}\n" + podWithEnv("toset(var.env)", "env.value.name")
 	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_lost_order", "a set, which has an order of Terraform's own")
 }
+
+func TestArgumentSaysWhatTheBlockIterates(t *testing.T) {
+	const call = "module \"m\" {\nsource = \"./m\"\nsites = [{ name = timestamp() }, { name = \"a\" }]\n}"
+	for feed, want := range map[string]string{
+		"var.sites":                            "iterates it as a set",
+		"{ for s in var.sites : s.name => s }": "iterates it sorted",
+	} {
+		child := "variable \"sites\" {\ntype = set(object({ name = string }))\n}\n" + podWithEnv(feed, "env.value.name")
+		findings := checkTexts(t, "main.tf", call, "m/main.tf", child)
+		isOther := func(f sorter.Finding) bool { return f.Rule != "unordered_argument" }
+		wantOnly(t, slices.DeleteFunc(findings, isOther), "unordered_argument", want)
+	}
+}
+
+func TestSetOfUntypedMembersIsNotCalledSorted(t *testing.T) {
+	for members, want := range map[string]string{"any": "keeps no written order", "string": "is sorted"} {
+		text := "variable \"items\" {\ntype = list(" + members + ")\n}\n" + podWithEnv("toset(var.items)", "env.value")
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_lost_order", "a set, which "+want)
+	}
+}

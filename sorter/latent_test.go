@@ -191,3 +191,22 @@ func TestMembersFetchedByTheirSortKeysAreSilent(t *testing.T) {
 		})
 	}
 }
+
+func TestArgumentOfACallThatIsSwitchedOffIsLatent(t *testing.T) {
+	const root = "variable \"on\" {}\nmodule \"c\" {\nsource = \"./m\"\ncount = var.on ? 1 : 0\nhosts = { b = 1, a = 2 }\n}"
+	for name, c := range map[string]struct {
+		tfvars []string
+		want   string
+	}{
+		"off in all": {[]string{"dev.tfvars", "on = false", "prod.tfvars", "on = false"}, "switches this call off"},
+		"on in one":  {[]string{"dev.tfvars", "on = false", "prod.tfvars", "on = true"}, ""},
+		"not set":    {[]string{"dev.tfvars", ""}, ""},
+		"no tfvars":  {nil, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			child := "variable \"hosts\" {\ntype = map(string)\n}\n" + podWithEnv("var.hosts", "env.key")
+			findings := checkTexts(t, append(c.tfvars, "main.tf", root, "m/main.tf", child)...)
+			wantLatent(t, findings, "unordered_argument", c.want)
+		})
+	}
+}

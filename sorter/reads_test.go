@@ -1,6 +1,8 @@
 package sorter_test
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,7 +69,9 @@ func TestReadsByPosition(t *testing.T) {
 		{local("zipmap(var.names, [for n in terraform_data.named : n.id])"), inOrder},
 		{local("[for i, n in var.names : [n, values(var.hosts)[i]]]"), "by position with values(var.hosts)"},
 		{local("[for i in range(2) : [var.names[i], values(var.hosts)[i]]]"), "by position with values(var.hosts)"},
+		{local("chunklist(keys(var.hosts), 2)[1]"), "by its index"},
 
+		{local("[for pair in chunklist(flatten(setproduct(keys(var.hosts), var.names)), 2) : pair[1]]"), ""},
 		{local("flatten(values(var.hosts))[1]"), ""},
 		{counted("var.names[count.index]"), ""},
 		{counted("sort(keys(var.hosts))[count.index]"), ""},
@@ -140,5 +144,44 @@ output "ids" {
 			findings := checkTexts(t, "main.tf", hostsAndNames+c.text, "m/main.tf", child, "wrapper/main.tf", wrapper)
 			wantOnly(t, findings, "unordered_position", c.want)
 		})
+	}
+}
+
+func TestFirstMemberOfAnOutputWithCountedKeysIsSilent(t *testing.T) {
+	for key, want := range map[string]string{`z.slot`: "", `"${z.slot}-a"`: "", `z.name`: "by its index"} {
+		child := "variable \"zones\" {\ntype = list(string)\n}\n" +
+			"locals {\nzones = [for i, name in var.zones : { name = name, slot = \"az${i + 1}\" }]\n}\n" +
+			"output \"names\" {\nvalue = values({ for z in local.zones : " + key + " => z.name })\n}"
+		call := "module \"m\" {\nsource = \"./m\"\nzones = var.names\n}\n" + terraformData("input = module.m.names[0]")
+		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+call, "m/main.tf", child), "unordered_position", want)
+	}
+}
+
+func TestPassedCombinationsShiftOnlyByTheirSortedPart(t *testing.T) {
+	const call = "module \"m\" {\nsource = \"./m\"\n" +
+		"pairs = flatten([for host in keys(var.hosts) : [for name in var.names : { host = host, name = name }]])\n}"
+	for input, want := range map[string]string{
+		"var.pairs[count.index].name":                                "",
+		"[var.pairs[count.index].name, var.pairs[count.index].host]": "by count.index",
+	} {
+		child := "variable \"pairs\" {}\n" + terraformData("count = length(var.pairs)\ninput = "+input)
+		wantOnly(t, checkTexts(t, "main.tf", hostsAndNames+call, "m/main.tf", child), "unordered_position", want)
+	}
+}
+
+func TestCallThatPicksTheUnsortedAlternativeIsSilent(t *testing.T) {
+	const child = hostsAndNames + "variable \"by_name\" {}\n" +
+		"locals {\nlist = var.by_name ? values(var.hosts) : var.names\n}\noutput \"list\" {\nvalue = local.list\n}\n"
+	for _, c := range []struct{ rule, hosts, inCaller, inChild, text string }{
+		{"unordered_position", "var.hosts", terraformData("input = module.m.list[1]"), "", "by its index"},
+		{"unordered_input", "var.hosts", podWithEnv("module.m.list", "env.value"), "", "it is a map"},
+		{"unordered_argument", "{ b = 1, a = 2 }", "", podWithEnv("local.list", "env.value"), "is discarded"},
+	} {
+		for isByName, want := range map[string]string{"true": c.text, "false": ""} {
+			call := "module \"m\" {\nsource = \"./m\"\nnames = var.names\nhosts = " + c.hosts + "\nby_name = " + isByName + "\n}\n"
+			findings := checkTexts(t, "main.tf", hostsAndNames+call+c.inCaller, "m/main.tf", child+c.inChild)
+			isInChild := func(f sorter.Finding) bool { return filepath.Base(filepath.Dir(f.Location.File)) == "m" }
+			wantOnly(t, slices.DeleteFunc(findings, isInChild), c.rule, want)
+		}
 	}
 }

@@ -66,6 +66,17 @@ func mayHoldSeveral(scopes []*eval.Scope, e *module.Expr) bool {
 	return slices.ContainsFunc(scopes, func(s *eval.Scope) bool { return s.MayHoldSeveral(e) })
 }
 
+// whereSorted leaves out the scopes in which a switch has e come from an alternative with no order to lose:
+//
+//	toset(var.create ? sort(local.generated) : var.existing)      for a call with create = true
+func (c *checker) whereSorted(scopes []*eval.Scope, e *module.Expr) []*eval.Scope {
+	escapesLoss := func(result *module.Expr) bool {
+		taken, either := c.flow.Of(result).Order(), c.flow.Of(result.Parent).Order()
+		return taken.IsKept() && (taken.Incidental && !either.Incidental || !either.IsKept())
+	}
+	return where(scopes, func(s *eval.Scope) bool { return !slices.ContainsFunc(s.ResultsTaken(e), escapesLoss) })
+}
+
 // mayShift reports whether a read by position is ever made, of a list with several members. e has the
 // module that the read is reported in as its root.
 func (c *checker) mayShift(e *eval.Evaluation, read flow.Misread) bool {
@@ -73,7 +84,7 @@ func (c *checker) mayShift(e *eval.Evaluation, read flow.Misread) bool {
 	if read.At != read.Expr {
 		from.call = read.At.Attribute.Block
 	}
-	return shiftsIn(from.scopesAt(read.List, c.flow.ReadingCalls), read) || e.Spent()
+	return shiftsIn(c.whereSorted(from.scopesAt(read.List, c.flow.ReadingCalls), read.List), read) || e.Spent()
 }
 
 func shiftsIn(scopes []*eval.Scope, read flow.Misread) bool {
@@ -86,19 +97,22 @@ func shiftsIn(scopes []*eval.Scope, read flow.Misread) bool {
 	return mayHoldSeveral(scopes, read.List)
 }
 
-// getsOneAtMost reports whether a sink that a child module feeds is never given two members.
-func getsOneAtMost(sink flow.Sink, losses []flow.Loss) bool {
+// isSparedByChild reports whether a sink that a child module feeds is never given two sorted members.
+func (c *checker) isSparedByChild(sink flow.Sink, losses []flow.Loss) bool {
 	isFromChild := func(l flow.Loss) bool {
 		return l.Detour != nil && l.Detour.Ref == module.CallRef || l.Expr != nil && l.Expr.Module() != sink.Module()
 	}
-	return slices.ContainsFunc(losses, isFromChild) && isOneForAnyInputs(sink.Feed)
+	hasSeveralSorted := func(scopes []*eval.Scope) bool {
+		return mayHoldSeveral(c.whereSorted(scopes, sink.Feed), sink.Feed)
+	}
+	return slices.ContainsFunc(losses, isFromChild) && noInputShows(sink.Feed, hasSeveralSorted)
 }
 
-// isOneForAnyInputs reports whether a feed has one member at most, whatever its module is given.
-func isOneForAnyInputs(feed *module.Expr) bool {
+// noInputShows reports whether a feed is evaluated, but never so that a loss shows, whatever its module is given.
+func noInputShows(feed *module.Expr, shows func([]*eval.Scope) bool) bool {
 	e := evaluateForAnyInputs(feed.Module())
 	scopes := e.Root.ScopesAt(feed)
-	return len(scopes) > 0 && !mayHoldSeveral(scopes, feed) && !e.Spent()
+	return len(scopes) > 0 && !shows(scopes) && !e.Spent()
 }
 
 // demandsReached returns the demands on the slot of the weightiest one that an argument may give several
@@ -111,7 +125,7 @@ func (c *checker) demandsReached(from arrival, weightiest flow.Demand) []flow.De
 		return d.Slot == weightiest.Slot && !d.Listed
 	})
 	reached = where(reached, func(d flow.Demand) bool {
-		return mayHoldSeveral(c.scopesOf(d, from), d.Sink.Feed) || from.Spent()
+		return mayHoldSeveral(c.whereSorted(c.scopesOf(d, from), d.Sink.Feed), d.Sink.Feed) || from.Spent()
 	})
 	for i := range reached {
 		if c.outweighs(reached[i], reached[0]) {

@@ -101,7 +101,7 @@ func (c *checker) examine(t *target) {
 	}
 	order := c.flow.FeedOrder(t.sink)
 	switch losses := order.Lost(); {
-	case !order.IsSorted(), c.flow.HoldsOneAtMost(t.sink.Feed), c.isCappedAbove(t.sink), getsOneAtMost(t.sink, losses):
+	case !order.IsSorted(), c.flow.HoldsOneAtMost(t.sink.Feed), c.isCappedAbove(t.sink), c.isSparedByChild(t.sink, losses):
 	case len(losses) == 0:
 		t.rule, t.sorter = ruleLostOrder, order.Sorter
 	default:

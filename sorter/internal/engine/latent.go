@@ -18,6 +18,7 @@ const maxWrappers = 4
 const (
 	oneOfItsOwn       = "That cannot show yet: the values written here leave one member at most."
 	oneFromEachCaller = "That cannot show yet: no caller in reach gives it more than one member."
+	switchedOff       = "That cannot show yet: each caller and tfvars file in reach switches this call off."
 	oneByName         = "That cannot show while the filter finds one member, as a lookup by name usually does."
 	oneDigitKeys      = "That cannot show yet: the indexes stay below 10."
 	unreadPosition    = "For now that changes no plan, since nothing reads the result."
@@ -30,12 +31,17 @@ func makeLatent(f *Finding, why string) {
 	}
 }
 
-// temper lowers the finding of a sink after it is weighed. A notice is spared the search for callers.
+// mayBeLatent spares a notice the search for callers, and leaves a list alone that the user has ranked.
+func (c *checker) mayBeLatent(f *Finding, t *target) bool {
+	return f.Severity != Notice && !c.factsOf(t).IsConfigured && !c.seeksOnlyFixes
+}
+
+// temper lowers the finding of a sink after it is weighed.
 func (c *checker) temper(f *Finding, t *target) {
 	facts, feed := c.factsOf(t), t.sink.Feed
 	hasSeveral := func(scopes []*eval.Scope) bool { return mayHoldSeveral(scopes, feed) }
 	switch {
-	case f.Severity == Notice, facts.IsConfigured, c.seeksOnlyFixes:
+	case !c.mayBeLatent(f, t):
 	case t.sorter != nil:
 		// No one is known to have written an order, and sorting steadies one that a provider returns.
 		// So the cost of a move raises nothing here, unless the order has a meaning of its own.
@@ -46,7 +52,7 @@ func (c *checker) temper(f *Finding, t *target) {
 		makeLatent(f, oneDigitKeys)
 	case c.flow.IsPickedByName(feed):
 		makeLatent(f, oneByName)
-	case isOneForAnyInputs(feed):
+	case noInputShows(feed, hasSeveral):
 		makeLatent(f, oneOfItsOwn)
 	case !c.showsByItself(t) && noCallerShows(feed, hasSeveral, nil):
 		makeLatent(f, oneFromEachCaller)
@@ -60,6 +66,22 @@ func (c *checker) showsByItself(t *target) bool {
 	}
 	_, orders, _ := c.ordersOf(t)
 	return t.rule == ruleLiteral || orders.Written != nil
+}
+
+// whyNotPassed returns why the finding at an argument is latent, or "".
+func whyNotPassed(argument *module.Attribute) string {
+	if !argument.IsFrom(module.ModuleCall) || argument.Block.Expr("count") == nil && argument.Block.Feed() == nil {
+		return ""
+	}
+	callers := argument.Module.PrivateCallers()
+	if argument.Module.HasTfvars() {
+		callers = argument.Module.AllCallers()
+	}
+	isMade := func(scopes []*eval.Scope) bool { return len(scopes) > 0 }
+	if noneShows(callers, argument.Expr, isMade, nil) {
+		return switchedOff
+	}
+	return ""
 }
 
 // whyNoShift returns why a read by position is latent, or "".
@@ -90,20 +112,27 @@ func (c *checker) hasOneDigitKeys(order flow.Order) bool {
 // noCallerShows reports whether a module is private, and none of its callers makes a loss at e show. That module
 // is the one of e, or else the one from which some calls lead down to it.
 func noCallerShows(e *module.Expr, shows func([]*eval.Scope) bool, calls []*module.Block) bool {
-	m := e.Module()
+	return noneShows(topModule(e, calls).PrivateCallers(), e, shows, calls)
+}
+
+func topModule(e *module.Expr, calls []*module.Block) *module.Module {
 	if len(calls) > 0 {
-		m = calls[0].Module
+		return calls[0].Module
 	}
+	return e.Module()
+}
+
+// noneShows is noCallerShows for some callers of that module, of which there must be one.
+func noneShows(callers []*module.Caller, e *module.Expr, shows func([]*eval.Scope) bool, calls []*module.Block) bool {
 	showsIn := func(evaluation *eval.Evaluation, way []*module.Block) bool {
 		leadOn := func(from *module.Module) []*module.Block {
 			return where(way, func(call *module.Block) bool { return call.Module == from })
 		}
 		return shows(arrival{Evaluation: evaluation}.scopesAt(e, leadOn)) || evaluation.Spent()
 	}
-	callers := m.PrivateCallers()
 	return len(callers) > 0 && !slices.ContainsFunc(callers, func(caller *module.Caller) bool {
 		if caller.Kind != module.ModuleCall {
-			return showsIn(evaluateWith(m, callersInputs{caller: caller}), calls)
+			return showsIn(evaluateWith(topModule(e, calls), callersInputs{caller: caller}), calls)
 		}
 		above, way := caller.Block.Module, slices.Concat([]*module.Block{caller.Block}, calls)
 		isCycle := above == e.Module() || slices.ContainsFunc(calls, func(b *module.Block) bool { return b.Module == above })

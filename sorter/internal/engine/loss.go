@@ -64,8 +64,9 @@ func (c *checker) thenSorted(at *module.Attribute, again *module.Expr) string {
 
 // What follows "a set". No reader would call a set of objects sorted: it does not go by their names.
 const (
-	sortedSet = ", which is sorted"
-	opaqueSet = ", which has an order of Terraform's own"
+	sortedSet  = ", which is sorted"
+	opaqueSet  = ", which has an order of Terraform's own"
+	untypedSet = ", which keeps no written order"
 )
 
 func isCollection(k module.Kind) bool { return k.IsKeyed() || k.IsSequence() || k == module.SetKind }
@@ -77,8 +78,12 @@ func (c *checker) isSetOfObjects(v flow.Value) bool {
 }
 
 func (c *checker) orderOfSet(set flow.Value) string {
-	if c.isSetOfObjects(set) {
+	isUntypedInput := func(member *flow.Shape) bool { return member.Slot != nil && member.Kind == module.AnyKind }
+	switch {
+	case c.isSetOfObjects(set):
 		return opaqueSet
+	case slices.ContainsFunc(c.flow.Elements(set), isUntypedInput):
+		return untypedSet
 	}
 	return sortedSet
 }

@@ -135,6 +135,9 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 		c.adviseOnDecline(&f, t)
 	}
 	c.weigh(&f, t)
+	if c.mayBeLatent(&f, t) && !demand.Listed {
+		makeLatent(&f, whyNotPassed(argument))
+	}
 	return f, true
 }
 
@@ -183,7 +186,11 @@ func (c *checker) describeArgument(f *Finding, argument *module.Attribute, reach
 		return
 	}
 	how, entries := "sorted", whereFrom(argument, given.Origin)
-	if c.isSetOfObjects(demand.Slot.Value()) {
+	order, iterated := c.flow.FeedOrder(demand.Sink), demand.Slot.Value()
+	if order.IsResorted() {
+		iterated = c.flow.Of(demand.Sink.Feed)
+	}
+	if c.isSetOfObjects(iterated) {
 		how = "as a set"
 	}
 	if demand.Slot.Parent != nil && given.Origin.File().Line(given.Origin.Start) != f.Location.Start.Line {
@@ -198,7 +205,7 @@ func (c *checker) describeArgument(f *Finding, argument *module.Attribute, reach
 		f.Message += ", unless " + demand.Slot.Name() + flow.OrderSuffix + " is set"
 	}
 	f.Message += "."
-	if order := c.flow.FeedOrder(demand.Sink); given.IsStatic && !c.flow.HasSecretKeys(given.Origin) && !order.IsResorted() {
+	if given.IsStatic && !c.flow.HasSecretKeys(given.Origin) && !order.IsResorted() {
 		f.Message += sideBySide(given.Orders) + filterCaveat(order)
 	}
 	if len(found) > 1 {

@@ -22,12 +22,25 @@ func (s *Scope) MayHoldSeveral(e *module.Expr) bool {
 	return true
 }
 
+// ResultsTaken returns the results that conditionals are known to pick on the way back to the source of a collection.
+func (s *Scope) ResultsTaken(e *module.Expr) (taken []*module.Expr) {
+	for range maxSteps {
+		isChoice := e.Op == module.Conditional
+		if s, e = s.boundOf(e); e == nil {
+			break
+		}
+		if isChoice {
+			taken = append(taken, e)
+		}
+	}
+	return taken
+}
+
 // boundOf returns a collection that has at least as many members as e, and its scope, or nil.
 func (s *Scope) boundOf(e *module.Expr) (*Scope, *module.Expr) {
 	switch {
-	case e.Op == module.For, e.Op == module.Splat,
-		e.IsCall("keys", "values", "tolist", "toset", "tomap", "distinct", "compact") && len(e.Args) == 1:
-		return s, e.Args[0]
+	case e.BoundingOperand() != nil:
+		return s, e.BoundingOperand()
 	case e.Op == module.Conditional && s.yields(e.Args[0], "true"):
 		return s, e.Args[1]
 	case e.Op == module.Conditional && s.yields(e.Args[0], "false"):

@@ -64,7 +64,7 @@ func (a *Analysis) longest(e *module.Expr, depth int) int {
 		return len(e.Entries())
 	case e.Op == module.Conditional:
 		return eitherSide(e, func(side *module.Expr, taken guard) int {
-			return min(a.longest(side, depth), taken.limitOn(lengthOf(side.Equals)))
+			return min(a.longest(side, depth), taken.limitOnMembers(side))
 		})
 	case e.Op == module.For && (picksListed(e) || a.picksSwitchedOn(e)):
 		return 1
@@ -72,8 +72,8 @@ func (a *Analysis) longest(e *module.Expr, depth int) int {
 		return min(a.longest(e.Loop.Source, depth), a.indexLimit(e))
 	case e.IsCall("toset", "distinct") && yieldsOneValue(a.definitionOf(e.Args[0])):
 		return 1
-	case e.IsCall("keys", "values", "tolist", "toset", "tomap", "distinct", "compact"):
-		return a.longest(e.Args[0], depth)
+	case e.BoundingOperand() != nil:
+		return a.longest(e.BoundingOperand(), depth)
 	case e.IsCall("slice") && len(e.Args) == 3, e.IsCall("range") && len(e.Args) == 1:
 		return a.largest(e.Args[len(e.Args)-1], depth)
 	case e.Ref == module.ResourceRef:

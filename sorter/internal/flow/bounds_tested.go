@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tflint-ruleset-unordered/sorter/internal/module"
@@ -38,6 +40,22 @@ var (
 		hclsyntax.OpGreaterThanOrEqual: hclsyntax.OpLessThanOrEqual,
 	}
 )
+
+// limitOnMembers returns how many members a guard allows a collection, or one that it is made from, to have.
+func (g guard) limitOnMembers(e *module.Expr) int {
+	limit := unbounded
+	for ; e != nil; e = e.BoundingOperand() {
+		if slices.ContainsFunc(g.split(), func(part guard) bool { return part.wantsNull(e) }) {
+			return 0
+		}
+		limit = min(limit, g.limitOn(lengthOf(e.Equals)))
+	}
+	return limit
+}
+
+func (g guard) wantsNull(e *module.Expr) bool {
+	return g.test.IsComparison() && g.wantsEqual() && g.test.Args[1].IsNull() && g.test.Args[0].Equals(e)
+}
 
 // limitOn returns the highest value that a guard allows a number to have.
 func (g guard) limitOn(isNumber func(*module.Expr) bool) int {

@@ -3,7 +3,6 @@ package flow
 import (
 	"slices"
 
-	"tflint-ruleset-unordered/sorter/internal/funcs"
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
 
@@ -33,6 +32,14 @@ type Read struct {
 	Expr, List *module.Expr
 }
 
+// field returns the step by which the read goes on into the member that it takes, or Each.
+func (r Read) field() Step {
+	if part := r.Expr.Parent; part != nil && part.Op == module.Access && part.Args[0] == r.Expr {
+		return StepOf(part.Args[1])
+	}
+	return Each
+}
+
 // Misread is a Read of a list that has lost its order.
 type Misread struct {
 	Read
@@ -58,7 +65,7 @@ func (a *Analysis) Misreads(m *module.Module) (found []Misread) {
 		if len(losses) == 0 || list.Order().isLookedUp || read.How == ByConstant && a.mayStartUnsorted(list, 0) {
 			return
 		}
-		if meansAnyOne(read, Gravest(losses)) || a.HoldsOneAtMost(read.List) {
+		if a.meansAnyOne(read, Gravest(losses)) || a.HoldsOneAtMost(read.List) || a.mayTakeRepeatedPart(read, list) {
 			return
 		}
 		if end := a.fateOf(read, at); end != harmless {
@@ -66,9 +73,7 @@ func (a *Analysis) Misreads(m *module.Module) (found []Misread) {
 		}
 	}
 	for _, read := range a.readsIn(m, mayReadByPosition) {
-		if !a.mayTakeRepeatedPart(read) {
-			note(read, read.Expr, a.Of(read.List).only(module.Kind.IsSequence))
-		}
+		note(read, read.Expr, a.Of(read.List).only(module.Kind.IsSequence))
 	}
 	a.eachPassed(m, func(read inputRead, argument *module.Expr, given Value) {
 		note(read.Read, argument, given.only(isListOrSet))
@@ -94,32 +99,6 @@ func (a *Analysis) lastSort(list Value, first Loss) Loss {
 	return first
 }
 
-// mayStartUnsorted reports whether a list is joined from parts, so that a constant index may pick from
-// one that is in order: the first of concat(), or the one list that a flattened map holds.
-func (a *Analysis) mayStartUnsorted(list Value, depth int) bool {
-	return depth < maxSlotDepth && slices.ContainsFunc(list, func(s *Shape) bool {
-		switch made := s.Expr; {
-		case made == nil || !s.Kind.IsSequence() || len(made.Args) == 0:
-			return false
-		case made.Op == module.Call && made.Name == "concat":
-			return made.Spread || !a.isSorted(made.Args[0]) || a.mayStartUnsorted(a.Of(made.Args[0]), depth+1)
-		case made.Op == module.For, made.Op == module.Splat, Called(made).Effect == funcs.Keeps:
-			return a.mayStartUnsorted(a.Of(made.Args[0]), depth+1)
-		default:
-			return made.IsCall("flatten")
-		}
-	})
-}
-
-// meansAnyOne reports whether a read takes the first member for want of a better. That is so unless
-// another module has been given a list, and hands it back sorted.
-func meansAnyOne(read Read, loss Loss) bool {
-	if read.How != ByConstant || StepOf(read.Expr.Args[1]).Name != "0" {
-		return false
-	}
-	return loss.Cause < NumericKeys || loss.Expr.Module() == read.Expr.Module()
-}
-
 // inputReads returns the reads that shift with each position in a module's list variables.
 func (a *Analysis) inputReads(m *module.Module) []inputRead {
 	found, ok := a.readInputs[m]
@@ -141,11 +120,16 @@ func (a *Analysis) inputReads(m *module.Module) []inputRead {
 		}
 	}
 	a.eachPassed(m, func(read inputRead, _ *module.Expr, given Value) { note(read.Read, given) })
-	// One read of each slot is enough to tell, and wrappers would multiply the others.
-	seen := map[*Slot]bool{}
+	// One read of each field of a slot's members is enough to tell, and wrappers would multiply the others.
+	type part struct {
+		slot  *Slot
+		field Step
+	}
+	seen := map[part]bool{}
 	a.readInputs[m] = slices.DeleteFunc(found, func(read inputRead) bool {
-		repeated := seen[read.slot]
-		seen[read.slot] = true
+		taken := part{read.slot, read.field()}
+		repeated := seen[taken]
+		seen[taken] = true
 		return repeated
 	})
 	return a.readInputs[m]

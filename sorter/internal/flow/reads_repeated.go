@@ -13,19 +13,18 @@ import (
 //	net   = local.pairs[count.index].net
 
 // mayTakeRepeatedPart reports whether a read of a member of such a list is not shown to take anything of the outer loop.
-func (a *Analysis) mayTakeRepeatedPart(read Read) bool {
+func (a *Analysis) mayTakeRepeatedPart(read Read, list Value) bool {
 	part := read.Expr.Parent
 	if read.How != ByCount || part == nil {
 		return false
 	}
 	isCombination := func(s *Shape) bool { return a.outerLoopOf(s) != nil }
-	list := a.Of(read.List)
 	i := slices.IndexFunc(list, isCombination)
 	switch {
 	case i < 0:
 		return false
-	case part.Op == module.Access && part.Args[0] == read.Expr:
-		cells, _ := a.Cells(part)
+	case read.field() != Each:
+		cells := a.Elements(list).Parts(read.field())
 		variesWithOuter := func(c Cell) bool { return c.Expr == nil || readsLoop(c.Expr, a.outerLoopOf(list[i])) }
 		return len(cells) > 0 && !slices.ContainsFunc(cells, variesWithOuter)
 	}

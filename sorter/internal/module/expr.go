@@ -160,6 +160,14 @@ func (e *Expr) IsCall(names ...string) bool {
 	return false
 }
 
+// BoundingOperand returns the collection of whose members a loop, a splat or a conversion keeps some, or nil.
+func (e *Expr) BoundingOperand() *Expr {
+	if e.Op == For || e.Op == Splat || e.IsCall("keys", "values", "tolist", "toset", "tomap", "distinct", "compact") {
+		return e.Args[0]
+	}
+	return nil
+}
+
 // NameRange returns where the function's name stands in a Call, with its namespace.
 func (e *Expr) NameRange() hcl.Range { return e.Node.(*hclsyntax.FunctionCallExpr).NameRange }
 
