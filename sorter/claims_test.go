@@ -124,8 +124,13 @@ func TestDataFilesThatHoldListsAreSilentHoweverKeysAreUsed(t *testing.T) {
 }
 
 func TestSetOfResourcesIsNotCalledSorted(t *testing.T) {
-	text := "resource \"r\" \"b\" {}\nresource \"r\" \"a\" {}\n" + podWithEnv("toset([r.b, r.a])", "env.value.id")
-	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_literal", "an order of Terraform's own")
+	for declarations, feed := range map[string]string{
+		"resource \"r\" \"b\" {}\nresource \"r\" \"a\" {}\n": "toset([r.b, r.a])",
+		"module \"b\" {}\nmodule \"a\" {}\n":                 "toset([module.b, module.a])",
+	} {
+		text := declarations + podWithEnv(feed, "env.value.id")
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_literal", "an order of Terraform's own")
+	}
 }
 
 func TestWhatCannotShowAnOrderIsSilent(t *testing.T) {
@@ -327,7 +332,7 @@ func TestKeysThatTheBlocksDoNotHaveAreNotListed(t *testing.T) {
 func TestSingleEntriesAreBlamedWhereTheyAreMerged(t *testing.T) {
 	const locals = "locals {\nb = { b = 1 }\na = { a = 2 }\nall = merge(local.b, local.a)\n}\n"
 	text := locals + terraformData(`input = index(keys(local.all), "a")`)
-	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_position", "merged into a map, which is sorted by key (main.tf:4)")
+	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_position", "merge() makes a map, which is sorted by key (main.tf:4)")
 }
 
 func TestSetOfObjectsIsNotCalledSorted(t *testing.T) {
@@ -352,5 +357,57 @@ func TestSetOfUntypedMembersIsNotCalledSorted(t *testing.T) {
 	for members, want := range map[string]string{"any": "keeps no written order", "string": "is sorted"} {
 		text := "variable \"items\" {\ntype = list(" + members + ")\n}\n" + podWithEnv("toset(var.items)", "env.value")
 		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_lost_order", "a set, which "+want)
+	}
+}
+
+func TestMergeIsBlamedWhereItsPartShowsNothing(t *testing.T) {
+	const child = "variable \"maps\" {\ntype = list(map(string))\n}\noutput \"all\" {\nvalue = merge(var.maps...)\n}"
+	for feed, rule := range map[string]string{
+		"merge({ a = 1, b = 2 }, { (timestamp()) = 3 })":              "unordered_literal",
+		"merge({ for n in var.names : timestamp() => n }, { b = 1 })": "unordered_lost_order",
+		"module.m.all": "unordered_literal",
+	} {
+		text := hostsAndNames + callOf("maps = [{ b = 1, a = 2 }]") + podWithEnv(feed, "env.key")
+		wantOnly(t, checkTexts(t, "main.tf", text, "m/main.tf", child), rule, "merge() makes a map")
+	}
+}
+
+func TestWhatIsLeftOfASortedConstantAgrees(t *testing.T) {
+	for all, isNotice := range map[string]bool{`["a", "b"]`: true, `["b", "a"]`: false} {
+		findings := checkTexts(t, "main.tf", hostsAndNames+podWithEnv("setsubtract("+all+", var.names)", "env.key"))
+		if len(findings) != 1 || strings.Contains(findings[0].Message, "agree for now") != isNotice {
+			t.Errorf("%s: got %v", all, findings)
+		}
+	}
+}
+
+func TestBranchForANullThatNeverComesIsSilent(t *testing.T) {
+	for fallback, want := range map[string]string{", []": "", ", null": "toset()", "": "toset()"} {
+		text := hostsAndNames + "variable \"rule\" {\ntype = object({ tags = optional(list(string)" + fallback + ") })\n}\n" +
+			podWithEnv("var.rule.tags != null ? [] : toset(var.names)", "env.key")
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_lost_order", want)
+	}
+}
+
+func TestOneFieldOfARecordIsNotBlamedForAnother(t *testing.T) {
+	const text = `locals {
+  defaults = { name = "x", site = { b = 1, a = 2 }, env = [] }
+  app      = merge({ for field in ["env"] : field => [for e in local.defaults[field] : e] })
+}
+`
+	wantOnly(t, checkTexts(t, "main.tf", text+podWithEnv("local.app.env", "env.value")), "unordered_literal", "")
+}
+
+func TestValueThatACallNeverGetsIsNotBlamed(t *testing.T) {
+	const apps = "locals {\napps = { web = { env = { b = 1, a = 2 } }, db = { env = { c = 1, d = 2 } } }\n}\n"
+	for filter, want := range map[string]string{
+		`name == "db"`:              "",
+		`name == "web"`:             "Sorted: a, b. Moving",
+		"contains(var.names, name)": "only for values that pass the filter",
+	} {
+		call := callOf("for_each = { for name, app in local.apps : name => app if " + filter + " }\nhosts = each.value.env")
+		findings := checkTexts(t, "main.tf", hostsAndNames+apps+call, "m/main.tf", hostsAndNames+podWithEnv("var.hosts", "env.key"))
+		isOther := func(f sorter.Finding) bool { return f.Rule != "unordered_argument" }
+		wantOnly(t, slices.DeleteFunc(findings, isOther), "unordered_argument", want)
 	}
 }

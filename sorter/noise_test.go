@@ -222,5 +222,5 @@ func TestMessageClaimsNoMoreThanTheSourceShows(t *testing.T) {
 
 func TestSingleEntriesAreNotSaidToBeWrittenAsOneMap(t *testing.T) {
 	text := hostsAndNames + podWithEnv("merge([for n in var.names : { (n) = 1 }]...)", "env.value")
-	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_literal", "the entries are merged into a map")
+	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_literal", "merge() makes a map")
 }

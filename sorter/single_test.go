@@ -48,7 +48,7 @@ func TestFeedThatNeverHoldsTwoIsSilent(t *testing.T) {
 }
 
 func TestInstancesThatExcludeEachOtherAreOneMember(t *testing.T) {
-	for other, want := range map[string]string{`"y"`: "", `"x"`: "merged into a map"} {
+	for other, want := range map[string]string{`"y"`: "", `"x"`: "merge() makes a map"} {
 		text := "variable \"tier\" {}\nlocals {\nb = var.tier == \"x\" ? { b = 1 } : {}\n}\n" +
 			"data \"d\" \"b\" {\nfor_each = local.b\n}\n" +
 			"data \"d\" \"a\" {\nfor_each = var.tier == " + other + " ? { a = 1 } : {}\n}\n"

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,7 +16,10 @@ import (
 // describeLoss states where a block loses its order. It shows the two orders, if they are known to differ.
 func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how string, orders flow.Orders, agree bool) {
 	at, order := t.sink.Feed.Attribute, c.flow.FeedOrder(t.sink)
-	place := cmp.Or(c.flow.Merger(order, origin), origin)
+	place := origin
+	if merge := c.flow.Merger(order, origin); merge != nil && orders.Written == nil && t.rule != ruleNumericKeys {
+		place, how = merge, c.whatSorts(merge)
+	}
 	f.Origin, f.OriginNote = locateExpr(place), how
 	again := c.flow.Resorter(order, t.losses[0])
 	if again == origin || agree {
@@ -72,8 +74,10 @@ const (
 func isCollection(k module.Kind) bool { return k.IsKeyed() || k.IsSequence() || k == module.SetKind }
 
 func (c *checker) isSetOfObjects(v flow.Value) bool {
-	isResource := func(member flow.Cell) bool { return member.Expr != nil && member.Expr.Ref == module.ResourceRef }
-	holdsObjects := c.flow.Elements(v).Some(isCollection) || slices.ContainsFunc(v.Parts(flow.Each), isResource)
+	isInstance := func(member flow.Cell) bool {
+		return member.Expr != nil && (member.Expr.Ref == module.ResourceRef || member.Expr.Ref == module.CallRef)
+	}
+	holdsObjects := c.flow.Elements(v).Some(isCollection) || slices.ContainsFunc(v.Parts(flow.Each), isInstance)
 	return v.May(module.SetKind) && holdsObjects
 }
 
@@ -121,8 +125,6 @@ func (c *checker) whatSorts(origin *module.Expr) string {
 		return origin.Name + "() makes a set" + c.orderOfSet(c.flow.Of(origin))
 	case origin.Op == module.For && origin.Loop.Key != nil:
 		return "the for expression makes a map, which is sorted by key"
-	case origin.Op == module.Object && len(origin.Entries()) == 1:
-		return "the entries are merged into a map, which is sorted by key"
 	case origin.Op == module.Object:
 		return "the entries are written as a map, which is sorted by key"
 	case c.flow.Of(origin).May(module.SetKind):

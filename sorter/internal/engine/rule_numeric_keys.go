@@ -14,6 +14,6 @@ var numericKeysRule = Rule{
 
 func (c *checker) describeNumericKeys(f *Finding, t *target) {
 	origin, orders, agree := c.ordersOf(t)
-	const how = `the keys start with numbers, which sort as text ("10" before "2")`
+	const how = `the keys hold numbers, which sort as text ("10" before "2")`
 	c.describeLoss(f, t, origin, how, orders, agree && c.flow.HasConstantKeys(origin))
 }

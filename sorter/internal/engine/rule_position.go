@@ -112,11 +112,11 @@ func (c *checker) describePosition(f *Finding, read flow.Misread) {
 		cause = loss.Slot.String() + " is " + c.howSorted(loss.Slot)
 	} else {
 		origin := cmp.Or(c.flow.Merger(order, loss.Expr), loss.Expr)
-		f.Origin, f.OriginNote = locateExpr(origin), c.whatSorts(loss.Expr)
+		f.Origin, f.OriginNote = locateExpr(origin), c.whatSorts(origin)
 		cause = f.OriginNote + whereFrom(at, origin)
 	}
 	if loss.Cause == flow.NumericKeys {
-		words.then = `Its keys start with numbers, which sort as text, so positions shift once "10" comes before "2".`
+		words.then = `Its keys hold numbers, which sort as text, so positions shift once "10" comes before "2".`
 	}
 	does := fmt.Sprintf(words.does, cmp.Or(nameOf(read.List), "a list"))
 	if read.At == read.Expr {

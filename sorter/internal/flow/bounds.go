@@ -64,6 +64,9 @@ func (a *Analysis) longest(e *module.Expr, depth int) int {
 		return len(e.Entries())
 	case e.Op == module.Conditional:
 		return eitherSide(e, func(side *module.Expr, taken guard) int {
+			if slices.ContainsFunc(taken.split(), a.isNeverMet) {
+				return 0
+			}
 			return min(a.longest(side, depth), taken.limitOnMembers(side))
 		})
 	case e.Op == module.For && (picksListed(e) || a.picksSwitchedOn(e)):

@@ -45,7 +45,8 @@ var (
 func (g guard) limitOnMembers(e *module.Expr) int {
 	limit := unbounded
 	for ; e != nil; e = e.BoundingOperand() {
-		if slices.ContainsFunc(g.split(), func(part guard) bool { return part.wantsNull(e) }) {
+		wantsNull := func(part guard) bool { return part.wantedNull() != nil && part.wantedNull().Equals(e) }
+		if slices.ContainsFunc(g.split(), wantsNull) {
 			return 0
 		}
 		limit = min(limit, g.limitOn(lengthOf(e.Equals)))
@@ -53,8 +54,21 @@ func (g guard) limitOnMembers(e *module.Expr) int {
 	return limit
 }
 
-func (g guard) wantsNull(e *module.Expr) bool {
-	return g.test.IsComparison() && g.wantsEqual() && g.test.Args[1].IsNull() && g.test.Args[0].Equals(e)
+// wantedNull returns what a guard wants to be null, or nil.
+func (g guard) wantedNull() *module.Expr {
+	if g.test.IsComparison() && g.wantsEqual() && g.test.Args[1].IsNull() {
+		return g.test.Args[0]
+	}
+	return nil
+}
+
+// isNeverMet reports whether a guard wants null of an input that has a default in the place of null.
+func (a *Analysis) isNeverMet(g guard) bool {
+	if g.wantedNull() == nil {
+		return false
+	}
+	v := a.Of(g.wantedNull())
+	return len(v) == 1 && v[0].Slot != nil && v[0].Slot.replacesNull()
 }
 
 // limitOn returns the highest value that a guard allows a number to have.

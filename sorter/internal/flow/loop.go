@@ -90,15 +90,26 @@ func (a *Analysis) writtenKeys(e *module.Expr) map[string]bool {
 //
 //	{ for name in keys(base) : name => coalesce(lookup(own, name, null), base[name]) }
 func (a *Analysis) mapsFields(e *module.Expr) bool {
-	mayBeRecord := func(s *Shape) bool { return s.Slot != nil && (s.Kind == module.ObjectKind || s.Kind == module.AnyKind) }
 	for part := range e.Loop.Value.All() {
 		isByOwnKey := (part.Op == module.Access || part.IsCall("lookup") && len(part.Args) > 1) && part.Args[1].Equals(e.Loop.Key)
 		isTakenWhole := part.Parent.Op != module.Access
-		if isByOwnKey && isTakenWhole && slices.ContainsFunc(a.Of(part.Args[0]), mayBeRecord) {
+		if isByOwnKey && isTakenWhole && slices.ContainsFunc(a.Of(part.Args[0]), a.mayBeRecord) {
 			return true
 		}
 	}
 	return false
+}
+
+// mayBeRecord reports whether a shape's members may be fields with a meaning each, and not entries that are all alike.
+func (a *Analysis) mayBeRecord(s *Shape) bool {
+	if s.Slot != nil {
+		return s.Kind == module.ObjectKind || s.Kind == module.AnyKind
+	}
+	if s.Kind != module.ObjectKind {
+		return false
+	}
+	members := a.Elements(Value{s})
+	return members.Some(module.Kind.IsPrimitive) && members.Some(module.Kind.IsKeyed)
 }
 
 // copiedFrom returns the m whose entries a loop copies under their own keys, or nil. That is how

@@ -41,12 +41,16 @@ func (o Order) LastMerge() *module.Expr {
 	return o.merger
 }
 
-// Merger returns the merge() that joins a literal of one entry with others, or nil.
-func (a *Analysis) Merger(o Order, literal *module.Expr) *module.Expr {
-	if literal.Op != module.Object || len(literal.Entries()) != 1 {
+// Merger returns the merge() that joins a literal, or a loop with one turn, with others, or nil. That merge() is
+// sure to sort, where the part may be in order by itself, or be left out by the child module that merges.
+func (a *Analysis) Merger(o Order, part *module.Expr) *module.Expr {
+	switch {
+	case part.Op != module.Object && a.Of(part).Order().Size == Many:
 		return nil
+	case o.merger != nil && o.merger.Module() != part.Module():
+		return o.merger
 	}
-	return a.ifPassedBy(Loss{Expr: literal}, o.merger)
+	return a.ifPassedBy(Loss{Expr: part}, o.merger)
 }
 
 func (a *Analysis) ifPassedBy(loss Loss, e *module.Expr) *module.Expr {

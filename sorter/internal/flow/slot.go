@@ -159,6 +159,11 @@ func (s *Slot) Nullable() bool {
 	return s.Field == nil || s.Field.Default == nil
 }
 
+// replacesNull is the opposite of Nullable, but false for optional(T, null).
+func (s *Slot) replacesNull() bool {
+	return !s.Nullable() && (s.Field == nil || !s.Field.Default.IsNull())
+}
+
 // Defaults returns the cells of the slot in the variable's default and in optional() defaults.
 func (s *Slot) Defaults() (cells []Cell) {
 	if s.Variable.Default != nil {
