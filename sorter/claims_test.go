@@ -411,3 +411,11 @@ func TestValueThatACallNeverGetsIsNotBlamed(t *testing.T) {
 		wantOnly(t, slices.DeleteFunc(findings, isOther), "unordered_argument", want)
 	}
 }
+
+func TestFeedThatAlwaysFallsBackIsSilent(t *testing.T) {
+	for feed, want := range map[string]string{"outer.env": "", "outer.value.env": "keys() lists a map"} {
+		text := "data \"d\" \"all\" {}\nresource \"r\" \"a\" {\ndynamic \"outer\" {\nfor_each = data.d.all.list\ncontent {\n" +
+			"dynamic \"env\" {\nfor_each = keys(try(" + feed + ", {}))\ncontent {\nname = env.value\n}\n}\n}\n}\n}"
+		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_lost_order", want)
+	}
+}

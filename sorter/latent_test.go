@@ -36,6 +36,9 @@ func TestPrivateModuleThatGetsOneMemberIsLatent(t *testing.T) {
 		"one entry":    {[]string{"main.tf", call("./w/m", one)}, latent},
 		"two entries":  {[]string{"main.tf", call("./w/m", two)}, ""},
 		"open input":   {[]string{"main.tf", hosts + call("./w/m", "var.hosts")}, ""},
+		"either side":  {[]string{"main.tf", call("./w/m", `timestamp() == "" ? { a = 1 } : { b = 2 }`)}, latent},
+		"overridden":   {[]string{"main.tf", "variable \"x\" {}\n" + call("./w/m", "merge(var.x, { h = { a = 1 } }).h")}, latent},
+		"overridable":  {[]string{"main.tf", "variable \"x\" {}\n" + call("./w/m", "merge({ h = { a = 1 } }, var.x).h")}, ""},
 		"second call":  {[]string{"main.tf", call("./w/m", one), "w/main.tf", call("./m", two)}, ""},
 		"wrapped":      {[]string{"main.tf", call("./w", one), "w/main.tf", hosts + call("./m", "var.hosts")}, latent},
 		"wrapped two":  {[]string{"main.tf", call("./w", two), "w/main.tf", hosts + call("./m", "var.hosts")}, ""},
@@ -117,7 +120,7 @@ func TestIndexesOfOneDigitAreLatent(t *testing.T) {
 		"{ for n in local.few : index(local.few, n) => n }":     "stay below 10",
 		"{ for n in var.names : index(var.names, n) => n }":     "",
 	} {
-		read := terraformData("input = values(" + feed + ")[1]")
+		read := terraformData("input = values(" + feed + ")[2]")
 		findings := checkTexts(t, "main.tf", hostsAndNames+few+podWithEnv(feed, "env.value")+read)
 		wantLatent(t, findings, "unordered_numeric_keys", want)
 		wantLatent(t, findings, "unordered_position", want)

@@ -70,8 +70,11 @@ func TestReadsByPosition(t *testing.T) {
 		{local("[for i, n in var.names : [n, values(var.hosts)[i]]]"), "by position with values(var.hosts)"},
 		{local("[for i in range(2) : [var.names[i], values(var.hosts)[i]]]"), "by position with values(var.hosts)"},
 		{local("chunklist(keys(var.hosts), 2)[1]"), "by its index"},
+		{local("values({ for i, n in var.names : i => n })[2]"), "by its index"},
+		{local("values({ for i, n in var.names : i + 1 => n })[1]"), "by its index"},
 
 		{local("[for pair in chunklist(flatten(setproduct(keys(var.hosts), var.names)), 2) : pair[1]]"), ""},
+		{local("values({ for i, n in var.names : i => n })[1]"), ""},
 		{local("flatten(values(var.hosts))[1]"), ""},
 		{counted("var.names[count.index]"), ""},
 		{counted("sort(keys(var.hosts))[count.index]"), ""},

@@ -54,7 +54,8 @@ func (c *checker) temper(f *Finding, t *target) {
 		makeLatent(f, oneByName)
 	case noInputShows(feed, hasSeveral):
 		makeLatent(f, oneOfItsOwn)
-	case !c.showsByItself(t) && noCallerShows(feed, hasSeveral, nil):
+	case c.showsByItself(t):
+	case c.flow.IsGivenOneAtMost(feed), noCallerShows(feed, hasSeveral, nil):
 		makeLatent(f, oneFromEachCaller)
 	}
 }
@@ -97,7 +98,7 @@ func (c *checker) whyNoShift(read flow.Misread) string {
 		return unreadPosition
 	case c.hasOneDigitKeys(read.Sorted.Order()):
 		return oneDigitKeys
-	case isInCallee && noCallerShows(read.List, shifts, calls):
+	case c.flow.IsGivenOneAtMost(read.List), isInCallee && noCallerShows(read.List, shifts, calls):
 		return oneFromEachCaller
 	}
 	return ""

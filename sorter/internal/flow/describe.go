@@ -20,6 +20,9 @@ func (a *Analysis) describe(e *module.Expr) Value {
 	if e.Op == module.Call {
 		return a.call(e)
 	}
+	if isMistakenIterator(e) {
+		return nil
+	}
 	if cells, ok := a.Cells(e); ok {
 		return a.In(a.markedAsWhole(e, cells))
 	}
@@ -45,6 +48,12 @@ func (a *Analysis) describe(e *module.Expr) Value {
 	default:
 		return Value{{Expr: e}}
 	}
+}
+
+// isMistakenIterator reports whether e is like rule.ports in the place of rule.value.ports, which always fails.
+func isMistakenIterator(e *module.Expr) bool {
+	return e.Op == module.Access && e.Args[0].Ref == module.IteratorRef &&
+		!slices.Contains([]Step{Each, {"key"}, {"value"}}, StepOf(e.Args[1]))
 }
 
 var primitiveKinds = map[cty.Type]module.Kind{

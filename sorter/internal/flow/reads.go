@@ -62,10 +62,10 @@ type inputRead struct {
 func (a *Analysis) Misreads(m *module.Module) (found []Misread) {
 	note := func(read Read, at *module.Expr, list Value) {
 		losses := slices.DeleteFunc(a.orderAt(at, list.Order()).Lost(), func(l Loss) bool { return l.Cause == Listed })
-		if len(losses) == 0 || list.Order().isLookedUp || read.How == ByConstant && a.mayStartUnsorted(list, 0) {
+		if len(losses) == 0 || list.Order().isLookedUp || a.HoldsOneAtMost(read.List) {
 			return
 		}
-		if a.meansAnyOne(read, Gravest(losses)) || a.HoldsOneAtMost(read.List) || a.mayTakeRepeatedPart(read, list) {
+		if a.picksTheSame(read, list, losses) || a.mayTakeRepeatedPart(read, list) {
 			return
 		}
 		if end := a.fateOf(read, at); end != harmless {

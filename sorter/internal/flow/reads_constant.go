@@ -13,6 +13,28 @@ import (
 //
 //	values(m)[0]    concat(["first"], keys(m))[0]
 
+// picksTheSame reports whether a read has a constant index, of which the losses of its list are not shown to change the pick.
+func (a *Analysis) picksTheSame(read Read, list Value, losses []Loss) bool {
+	if read.How != ByConstant {
+		return false
+	}
+	// "0" and "1" stay ahead of "10".
+	isSecondIndex := StepOf(read.Expr.Args[1]).Name == "1" && len(losses) == 1 && isKeyedByIndex(losses[0])
+	return isSecondIndex && !list.Order().IsResorted() || a.mayStartUnsorted(list, 0) || a.meansAnyOne(read, Gravest(losses))
+}
+
+// isKeyedByIndex reports whether a loss is that of { for i, x in list : i => … }.
+func isKeyedByIndex(loss Loss) bool {
+	if loss.Cause != NumericKeys || loss.Expr.Op != module.For || loss.Expr.Loop.Filter != nil {
+		return false
+	}
+	key := loss.Expr.Loop.Key
+	if key.IsCall("tostring") {
+		key = key.Args[0]
+	}
+	return key.Ref == module.LoopKeyRef && key.Binder == loss.Expr
+}
+
 // mayStartUnsorted reports whether a list is joined from parts, so that a constant index may pick from
 // one that is in order: the first of concat(), or the one list that a flattened map holds. A chunk counts too,
 // since chunklist() is how the fields of flattened records are put together again.
@@ -36,7 +58,7 @@ func (a *Analysis) mayStartUnsorted(list Value, depth int) bool {
 // meansAnyOne reports whether a read takes the first member for want of a better. That is so unless
 // another module has been given a list, and hands it back sorted.
 func (a *Analysis) meansAnyOne(read Read, loss Loss) bool {
-	if read.How != ByConstant || StepOf(read.Expr.Args[1]).Name != "0" {
+	if StepOf(read.Expr.Args[1]).Name != "0" {
 		return false
 	}
 	return loss.Cause < NumericKeys || loss.Expr.Module() == read.Expr.Module() || a.isKeyedByCounting(loss.Expr)

@@ -21,6 +21,13 @@ func (m *Module) PrivateCallers() []*Caller {
 	return callers
 }
 
+// IsWhollyInReach reports whether a variable of a private module holds nothing but its Arguments or its default.
+func (v *Variable) IsWhollyInReach() bool {
+	callers := v.Block.Module.PrivateCallers()
+	leavesOpen := func(c *Caller) bool { return v.Default == nil && len(c.Arguments(v.Name)) == 0 }
+	return len(callers) > 0 && !slices.ContainsFunc(callers, leavesOpen) && v.Gap() == nil
+}
+
 // owns reports whether a module that it calls is there for its sake: as a part of it, or for it to deploy.
 func (m *Module) owns(callee *Module) bool {
 	way, _ := filepath.Rel(m.Dir, callee.Dir)
