@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -15,8 +16,8 @@ import (
 //	for_each = { for name, app in local.apps : name => app if app.tier == "web" }
 //	ports    = each.value.ports
 
-// passedOf leaves out the values that evaluation shows a call never to pass. isSure is false if it shows nothing.
-func passedOf(found []flow.Given, from arrival, argument *module.Attribute, slot *flow.Slot) (_ []flow.Given, isSure bool) {
+// passedOf leaves out the values that evaluation shows a call never to pass. It fails if that shows nothing.
+func passedOf(found []flow.Given, from arrival, argument *module.Attribute, slot *flow.Slot) ([]flow.Given, bool) {
 	isElsewhere := func(g flow.Given) bool { return g.IsStatic && !argument.Expr.Holds(g.Origin) }
 	if from.call == nil || !slices.ContainsFunc(found, isElsewhere) {
 		return found, true
@@ -25,22 +26,18 @@ func passedOf(found []flow.Given, from arrival, argument *module.Attribute, slot
 	for _, scope := range from.Root.ScopesAt(argument.Expr) {
 		values = append(values, scope.Eval(argument.Expr).Value)
 	}
-	values = partsAt(values, slot.Path)
-	isUnknown := func(v cty.Value) bool { return !v.IsKnown() }
-	if from.Spent() || slices.ContainsFunc(values, isUnknown) {
+	if from.Spent() {
 		return found, false
 	}
-	namesPassed := make([]map[string]bool, len(values))
-	for i, v := range values {
-		if namesPassed[i], isSure = memberNames(v); !isSure {
+	isPassed := map[string]bool{}
+	for _, v := range partsAt(values, slot.Path) {
+		members := membersOf(v)
+		if slices.ContainsFunc(members, isNameless) {
 			return found, false
 		}
+		isPassed[asSet(members)] = true
 	}
-	return where(found, func(g flow.Given) bool {
-		return !isElsewhere(g) || slices.ContainsFunc(namesPassed, func(names map[string]bool) bool {
-			return hasAll(names, g.Orders.Written)
-		})
-	}), true
+	return where(found, func(g flow.Given) bool { return !isElsewhere(g) || isPassed[asSet(g.Orders.Written)] }), true
 }
 
 // partsAt returns what a path leads to in some values. An unknown one stands for its own parts.
@@ -63,30 +60,36 @@ func partsAt(values []cty.Value, path flow.Path) []cty.Value {
 	return values
 }
 
-// memberNames returns the keys of a map, or the members of a list or set. It fails unless those are known primitives.
-func memberNames(v cty.Value) (map[string]bool, bool) {
-	names := map[string]bool{}
+// membersOf returns the keys of a map, or the elements of a list or set. An unknown one is its own only member.
+func membersOf(v cty.Value) (members []cty.Value) {
+	if !v.IsKnown() {
+		return []cty.Value{v}
+	}
 	if !eval.IsIterable(v) {
-		return names, true
+		return nil
 	}
-	for key, member := range v.Elements() {
+	for key, element := range v.Elements() {
 		if eval.IsKeyed(v) {
-			member = key
+			element = key
 		}
-		name, isPrimitive := module.KeyText(member)
-		if !isPrimitive {
-			return nil, false
-		}
-		names[name] = true
+		members = append(members, element)
 	}
-	return names, true
+	return members
 }
 
-func hasAll(names map[string]bool, members []cty.Value) bool {
-	return !slices.ContainsFunc(members, func(member cty.Value) bool {
-		name, _ := module.KeyText(member)
-		return !names[name]
-	})
+func isNameless(member cty.Value) bool {
+	_, hasName := module.KeyText(member)
+	return !hasName
+}
+
+// asSet returns a text that is the same for the same members in any order.
+func asSet(members []cty.Value) string {
+	names := make([]string, len(members))
+	for i, member := range members {
+		names[i], _ = module.KeyText(member)
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), "\x00")
 }
 
 // mayBeFilteredOut reports whether a filter in a call's for_each decides if the call gets a value.
