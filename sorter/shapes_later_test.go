@@ -55,6 +55,23 @@ func TestLaterEditShapes(t *testing.T) {
 	})
 }
 
+// TestOneEntryInputShapes holds merges with an input of one entry, whose order list could place nothing.
+func TestOneEntryInputShapes(t *testing.T) {
+	const limited = "variable \"steps\" {\ntype = map(string)\n" +
+		"validation {\ncondition = length(var.steps) <= 1\nerror_message = \"No.\"\n}\n}\n"
+	const written, reason = `{ z = "1", b = "2" }`, "one member at most"
+	order, callers := mode{inputs: sorter.OrderInputs}, calling(`steps = { y = "3" }`)
+	holdShapes(t, map[string]shape{
+		"by a validation": {
+			beside: limited, feed: "merge(" + written + ", var.steps)", callers: callers, mode: order, declined: reason,
+		},
+		"by a filter": {
+			beside: stepsOf("map(string)"), feed: "merge({ for k, v in var.steps : k => v if k == \"y\" }, " + written + ")",
+			callers: callers, mode: order, declined: reason,
+		},
+	})
+}
+
 // TestComputedElementShapes holds callers whose elements would not survive taking their key with merge().
 func TestComputedElementShapes(t *testing.T) {
 	const byAttribute = "name = step.key\ndir = step.value.dir"

@@ -35,16 +35,20 @@ func (f keyFinder) ofMerge(e *module.Expr) (Keys, error) {
 			operands[i].parts = append(operands[i].parts, code.Call("keys", f.Code(operand)))
 		}
 	}
-	return f.join(e, operands), nil
+	return f.join(e, operands)
 }
 
 // join concatenates the keys of the operands of merge() or setunion(). What is sorted into an input
 // takes its place only for callers that set an order list; the others plan as before.
-func (f keyFinder) join(e *module.Expr, operands []Keys) Keys {
+func (f keyFinder) join(e *module.Expr, operands []Keys) (Keys, error) {
 	joined, listed := Keys{isExact: true}, Keys{}
 	order, isOptional := f.Of(e).KeyedOrder(), f.isOptional(e)
 	for i, keys := range operands {
 		own := f.Of(e.Args[i]).KeyedOrder()
+		if f.OrdersInputs && isOneEntryOfInput(own) {
+			return Keys{}, draft.UnlessList(f.DeclineAt(e.Args[i], "this part has one member at most, "+
+				"so an order list for it could not place it among the others; iterate a list by hand"))
+		}
 		if isOptional && own.Has(flow.Literal) && !own.Has(flow.Input) {
 			f.noteOptIn(e.Args[i], order)
 		}
@@ -63,9 +67,15 @@ func (f keyFinder) join(e *module.Expr, operands []Keys) Keys {
 		joined.parts, joined.isExact = append(joined.parts, keys.parts...), joined.isExact && keys.isExact
 	}
 	if isOptional && len(listed.parts) < len(joined.parts) {
-		return Preferred(code.If(code.HasElements(listed.List()), joined.List(), code.Tuple()))
+		return Preferred(code.If(code.HasElements(listed.List()), joined.List(), code.Tuple())), nil
 	}
-	return joined
+	return joined, nil
+}
+
+// isOneEntryOfInput reports whether a validation or a filter leaves no more than that.
+func isOneEntryOfInput(order flow.Order) bool {
+	isInput := func(loss flow.Loss) bool { return loss.Cause == flow.Input }
+	return order.Size < flow.Many && slices.ContainsFunc(order.Losses, isInput)
 }
 
 // isOptional reports whether the order of e changes only for the callers that set an order list.

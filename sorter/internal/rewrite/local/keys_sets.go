@@ -201,7 +201,7 @@ func (f keyFinder) allMembers(e *module.Expr, isUniform bool) (Keys, error) {
 			}
 		}
 	}
-	return f.join(e, operands), nil
+	return f.join(e, operands)
 }
 
 func (f keyFinder) hasNoMembersYet(e *module.Expr) bool { return len(f.Elements(f.Of(e))) == 0 }
