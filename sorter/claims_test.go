@@ -389,6 +389,12 @@ func TestBranchForANullThatNeverComesIsSilent(t *testing.T) {
 	}
 }
 
+func TestOneOfAnEmptyListIsNull(t *testing.T) {
+	text := hostsAndNames + "variable \"rules\" {\ntype = list(object({ tag = optional(string, \"x\") }))\n}\n" +
+		podWithEnv("one(var.rules[*].tag) == null ? toset(var.names) : []", "env.key")
+	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_lost_order", "toset()")
+}
+
 func TestOneFieldOfARecordIsNotBlamedForAnother(t *testing.T) {
 	const text = `locals {
   defaults = { name = "x", site = { b = 1, a = 2 }, env = [] }

@@ -69,7 +69,10 @@ func TestReadsByPosition(t *testing.T) {
 		{local("zipmap(var.names, [for n in terraform_data.named : n.id])"), inOrder},
 		{local("[for i, n in var.names : [n, values(var.hosts)[i]]]"), "by position with values(var.hosts)"},
 		{local("[for i in range(2) : [var.names[i], values(var.hosts)[i]]]"), "by position with values(var.hosts)"},
-		{local("chunklist(keys(var.hosts), 2)[1]"), "by its index"},
+		{local("chunklist(keys(var.hosts), 2)[0][1]"), "by its index"},
+		{local("slice(values({ for i, n in var.names : i => n }), 1, 12)[1]"), "by its index"},
+		{local(`[for n in values({ for i, n in var.names : i => n }) : n if n != ""][1]`), "by its index"},
+		{local("keys({ for n in (false ? keys(var.hosts) : var.names) : n => n })[1]"), "by its index"},
 		{local("values({ for i, n in var.names : i => n })[2]"), "by its index"},
 		{local("values({ for i, n in var.names : i + 1 => n })[1]"), "by its index"},
 

@@ -66,15 +66,24 @@ func mayHoldSeveral(scopes []*eval.Scope, e *module.Expr) bool {
 	return slices.ContainsFunc(scopes, func(s *eval.Scope) bool { return s.MayHoldSeveral(e) })
 }
 
-// whereSorted leaves out the scopes in which a switch has e come from an alternative with no order to lose:
+// whereSorted leaves out the scopes in which a switch has e come from an alternative that keeps its order:
 //
-//	toset(var.create ? sort(local.generated) : var.existing)      for a call with create = true
+//	var.by_name ? values(var.hosts) : var.names      for a call with by_name = false
 func (c *checker) whereSorted(scopes []*eval.Scope, e *module.Expr) []*eval.Scope {
-	escapesLoss := func(result *module.Expr) bool {
-		taken, either := c.flow.Of(result).Order(), c.flow.Of(result.Parent).Order()
-		return taken.IsKept() && (taken.Incidental && !either.Incidental || !either.IsKept())
+	return where(scopes, func(s *eval.Scope) bool { return !c.avoidsSorting(s.WayBack(e)) })
+}
+
+func (c *checker) avoidsSorting(way []*module.Expr) bool {
+	for i, e := range way[:len(way)-1] {
+		value := c.flow.Of(e)
+		if sortsAnew := value.May(module.SetKind) || e.Op == module.For && e.Loop.Key != nil; sortsAnew {
+			return false
+		}
+		if e.Op == module.Conditional && !value.Order().IsKept() && c.flow.Of(way[i+1]).Order().IsKept() {
+			return true
+		}
 	}
-	return where(scopes, func(s *eval.Scope) bool { return !slices.ContainsFunc(s.ResultsTaken(e), escapesLoss) })
+	return false
 }
 
 // mayShift reports whether a read by position is ever made, of a list with several members. e has the

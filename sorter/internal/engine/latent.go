@@ -55,7 +55,7 @@ func (c *checker) temper(f *Finding, t *target) {
 	case noInputShows(feed, hasSeveral):
 		makeLatent(f, oneOfItsOwn)
 	case c.showsByItself(t):
-	case c.flow.IsGivenOneAtMost(feed), noCallerShows(feed, hasSeveral, nil):
+	case c.flow.IsGivenOneAtMost(feed), noPrivateCallerShows(feed, hasSeveral, nil):
 		makeLatent(f, oneFromEachCaller)
 	}
 }
@@ -69,8 +69,8 @@ func (c *checker) showsByItself(t *target) bool {
 	return t.rule == ruleLiteral || orders.Written != nil
 }
 
-// whyNotPassed returns why the finding at an argument is latent, or "".
-func whyNotPassed(argument *module.Attribute) string {
+// whySwitchedOff returns why the finding at an argument is latent, or "".
+func whySwitchedOff(argument *module.Attribute) string {
 	if !argument.IsFrom(module.ModuleCall) || argument.Block.Expr("count") == nil && argument.Block.Feed() == nil {
 		return ""
 	}
@@ -79,7 +79,7 @@ func whyNotPassed(argument *module.Attribute) string {
 		callers = argument.Module.AllCallers()
 	}
 	isMade := func(scopes []*eval.Scope) bool { return len(scopes) > 0 }
-	if noneShows(callers, argument.Expr, isMade, nil) {
+	if noCallerShows(callers, argument.Expr, isMade, nil) {
 		return switchedOff
 	}
 	return ""
@@ -98,7 +98,7 @@ func (c *checker) whyNoShift(read flow.Misread) string {
 		return unreadPosition
 	case c.hasOneDigitKeys(read.Sorted.Order()):
 		return oneDigitKeys
-	case c.flow.IsGivenOneAtMost(read.List), isInCallee && noCallerShows(read.List, shifts, calls):
+	case c.flow.IsGivenOneAtMost(read.List), isInCallee && noPrivateCallerShows(read.List, shifts, calls):
 		return oneFromEachCaller
 	}
 	return ""
@@ -110,10 +110,10 @@ func (c *checker) hasOneDigitKeys(order flow.Order) bool {
 		!slices.ContainsFunc(order.Lost(), losesMore)
 }
 
-// noCallerShows reports whether a module is private, and none of its callers makes a loss at e show. That module
-// is the one of e, or else the one from which some calls lead down to it.
-func noCallerShows(e *module.Expr, shows func([]*eval.Scope) bool, calls []*module.Block) bool {
-	return noneShows(topModule(e, calls).PrivateCallers(), e, shows, calls)
+// noPrivateCallerShows reports whether a module is private, and none of its callers makes a loss at e show.
+// That module is the one of e, or else the one from which some calls lead down to it.
+func noPrivateCallerShows(e *module.Expr, shows func([]*eval.Scope) bool, calls []*module.Block) bool {
+	return noCallerShows(topModule(e, calls).PrivateCallers(), e, shows, calls)
 }
 
 func topModule(e *module.Expr, calls []*module.Block) *module.Module {
@@ -123,8 +123,10 @@ func topModule(e *module.Expr, calls []*module.Block) *module.Module {
 	return e.Module()
 }
 
-// noneShows is noCallerShows for some callers of that module, of which there must be one.
-func noneShows(callers []*module.Caller, e *module.Expr, shows func([]*eval.Scope) bool, calls []*module.Block) bool {
+// noCallerShows is noPrivateCallerShows for any callers of that module, of which there must be one.
+func noCallerShows(
+	callers []*module.Caller, e *module.Expr, shows func([]*eval.Scope) bool, calls []*module.Block,
+) bool {
 	showsIn := func(evaluation *eval.Evaluation, way []*module.Block) bool {
 		leadOn := func(from *module.Module) []*module.Block {
 			return where(way, func(call *module.Block) bool { return call.Module == from })
@@ -140,6 +142,6 @@ func noneShows(callers []*module.Caller, e *module.Expr, shows func([]*eval.Scop
 		if isCycle || len(way) > maxWrappers {
 			return true
 		}
-		return showsIn(evaluateForAnyInputs(above), way) && !noCallerShows(e, shows, way)
+		return showsIn(evaluateForAnyInputs(above), way) && !noPrivateCallerShows(e, shows, way)
 	})
 }

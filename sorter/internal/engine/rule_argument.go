@@ -92,9 +92,9 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 		return Finding{}, false
 	}
 	from := arrivalFrom(by, argument, demand.Slot)
-	isSure := true
+	isKnownToBePassed := true
 	if !demand.Listed && len(outOfOrder(slices.Clone(found), demand)) > 0 {
-		found, isSure = passedOf(found, from, argument, demand.Slot)
+		found, isKnownToBePassed = passedOf(found, from, argument, demand.Slot)
 	}
 	if len(found) == 1 && !demand.Listed {
 		found[0] = c.arriving(found[0], from, demand.Slot)
@@ -112,7 +112,7 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 	f := c.newFinding(ruleArgument, argument, t)
 	f.id = argumentID(argument, demand.Slot)
 	c.describeArgument(&f, argument, reached, found)
-	if !isSure && c.mayBeFilteredOut(found[0], argument) {
+	if !isKnownToBePassed && c.mayBeFilteredOut(found[0], argument) {
 		f.Message += " That holds only for values that pass the filter of this call's for_each."
 	}
 	inputs := t.inputsOf()
@@ -143,7 +143,7 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 	}
 	c.weigh(&f, t)
 	if c.mayBeLatent(&f, t) && !demand.Listed {
-		makeLatent(&f, whyNotPassed(argument))
+		makeLatent(&f, whySwitchedOff(argument))
 	}
 	return f, true
 }

@@ -156,10 +156,10 @@ func (s *Scope) output(e *module.Expr) *Term {
 	if call.Op == module.Access {
 		call = call.Args[0]
 	}
-	if call.Ref != module.CallRef || s.Module.Declaration("module."+call.Name) == nil {
+	if call.Ref != module.CallRef || call.Declaration() == nil {
 		return nil
 	}
-	instances, key := s.Expand(s.Module.Declaration("module."+call.Name)), ""
+	instances, key := s.Expand(call.Declaration()), ""
 	if call != e.Args[0] && instances.Feed != nil {
 		key, _ = module.KeyText(s.Eval(e.Args[0].Args[1]).Value)
 	} else if call != e.Args[0] || instances.Feed != nil {

@@ -22,18 +22,12 @@ func (s *Scope) MayHoldSeveral(e *module.Expr) bool {
 	return true
 }
 
-// ResultsTaken returns the results that conditionals are known to pick on the way back to the source of a collection.
-func (s *Scope) ResultsTaken(e *module.Expr) (taken []*module.Expr) {
-	for range maxSteps {
-		isChoice := e.Op == module.Conditional
-		if s, e = s.boundOf(e); e == nil {
-			break
-		}
-		if isChoice {
-			taken = append(taken, e)
-		}
+// WayBack returns a collection and those that it is made from, through the results that conditionals are known to pick.
+func (s *Scope) WayBack(e *module.Expr) (way []*module.Expr) {
+	for ; e != nil && len(way) < maxSteps; s, e = s.boundOf(e) {
+		way = append(way, e)
 	}
-	return taken
+	return way
 }
 
 // boundOf returns a collection that has at least as many members as e, and its scope, or nil.

@@ -10,7 +10,7 @@ import (
 )
 
 // This file bounds the length of a collection, whatever the inputs are. One member has no order to lose, and
-// ten indexes sort as they count. The bounds only decide what is reported: fixes go by Order.Size.
+// ten indexes sort as they count. These bounds only decide what is reported: fixes go by Order.Size.
 //
 //	length(var.m) == 1 ? var.m : {}            1
 //	slice(var.zones, 0, min(3, var.wanted))    3

@@ -23,12 +23,21 @@ func (a *Analysis) mayBeGivenSeveral(v Value, depth int) bool {
 		case s.Order().Size < Many:
 			return false
 		case s.Slot != nil:
-			return !s.Slot.Variable.IsWhollyInReach() ||
-				a.mayBeGivenSeveral(a.In(slices.Concat(s.Slot.Supplied(), s.Slot.Defaults())), depth+1)
+			return s.Slot.mayBeGivenSeveral()
 		case s.Expr != nil && s.Expr.BoundingOperand() != nil:
 			operand := s.Expr.BoundingOperand()
 			return a.mayBeGivenSeveral(a.Of(cmp.Or(operand.InstanceFeed(), operand)), depth+1)
 		}
 		return true
 	})
+}
+
+// mayBeGivenSeveral remembers its answer, since layers of wrappers multiply the ways to one slot.
+func (s *Slot) mayBeGivenSeveral() bool {
+	if s.givenSeveral == nil {
+		s.givenSeveral = new(true) // what a cycle sees
+		*s.givenSeveral = !s.Variable.IsWhollyInReach() ||
+			s.analysis.mayBeGivenSeveral(s.analysis.In(slices.Concat(s.Supplied(), s.Defaults())), 0)
+	}
+	return *s.givenSeveral
 }

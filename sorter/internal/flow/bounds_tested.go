@@ -67,8 +67,8 @@ func (a *Analysis) isNeverMet(g guard) bool {
 	if g.wantedNull() == nil {
 		return false
 	}
-	v := a.Of(g.wantedNull())
-	return len(v) == 1 && v[0].Slot != nil && v[0].Slot.replacesNull()
+	cells, _ := a.Cells(g.wantedNull())
+	return len(cells) == 1 && cells[0].Slot() != nil && cells[0].Slot().replacesNull()
 }
 
 // limitOn returns the highest value that a guard allows a number to have.

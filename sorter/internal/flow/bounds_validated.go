@@ -11,6 +11,8 @@ import (
 //	var.ports == null || length(var.ports) <= 1
 //	alltrue([for pool in var.pools : length(pool.ports) <= 1])
 //	alltrue([for port in var.ports : port == 443])                 if var.ports is a set
+//
+// Such a limit is part of the declaration, so it sets Order.Size, and fixes rely on it.
 
 // limit returns how many members the validations of a variable allow the slot to have.
 func (s *Slot) limit() int {
@@ -54,9 +56,9 @@ func (s *Slot) limitByEach(conditions *module.Expr) int {
 		return unbounded
 	}
 	loop := conditions.Loop
-	skipsOnlyNull := loop.Filter == nil || loop.Filter.Operation() == hclsyntax.OpNotEqual && s.isComparedToNull(loop.Filter)
+	skipsOnlyNull := loop.Filter.Operation() == hclsyntax.OpNotEqual && s.isComparedToNull(loop.Filter)
 	switch {
-	case !skipsOnlyNull:
+	case loop.Filter != nil && !skipsOnlyNull:
 		return unbounded
 	case s.isReadBy(loop.Source) && s.Type.Kind == module.SetKind:
 		return valuesAllowed(loop.Value, func(e *module.Expr) bool { return e.Binder == conditions })

@@ -54,7 +54,7 @@ func sideBySide(orders []Order) Order {
 func (a *Analysis) chunked(e *module.Expr) *Shape {
 	source := a.Of(e.Args[0])
 	order := func() Order { return source.Order().through(e) }
-	chunk := &Shape{Kind: module.ListKind, isChunk: true, parts: membersOf(source), order: order}
+	chunk := &Shape{Kind: module.ListKind, chunkOf: source, parts: membersOf(source), order: order}
 	return &Shape{Kind: module.ListKind, Expr: e, parts: only(chunk), order: order}
 }
 

@@ -13,19 +13,21 @@ import (
 //
 //	values(m)[0]    concat(["first"], keys(m))[0]
 
-// picksTheSame reports whether a read has a constant index, of which the losses of its list are not shown to change the pick.
+// picksTheSame reports whether a read has a constant index, whose pick the losses of its list are not shown to change.
 func (a *Analysis) picksTheSame(read Read, list Value, losses []Loss) bool {
 	if read.How != ByConstant {
 		return false
 	}
-	// "0" and "1" stay ahead of "10".
-	isSecondIndex := StepOf(read.Expr.Args[1]).Name == "1" && len(losses) == 1 && isKeyedByIndex(losses[0])
-	return isSecondIndex && !list.Order().IsResorted() || a.mayStartUnsorted(list, 0) || a.meansAnyOne(read, Gravest(losses))
+	if StepOf(read.Expr.Args[1]).Name == "1" && len(losses) == 1 && a.isSortedByIndex(list, losses[0]) {
+		return true // "0" and "1" stay ahead of "10".
+	}
+	return a.mayStartUnsorted(list, 0) || a.meansAnyOne(read, Gravest(losses))
 }
 
-// isKeyedByIndex reports whether a loss is that of { for i, x in list : i => … }.
-func isKeyedByIndex(loss Loss) bool {
-	if loss.Cause != NumericKeys || loss.Expr.Op != module.For || loss.Expr.Loop.Filter != nil {
+// isSortedByIndex reports whether a list has all the members of { for i, x in list : i => … }, in that map's order.
+func (a *Analysis) isSortedByIndex(list Value, loss Loss) bool {
+	isWhole := !list.Order().IsFiltered && !list.Order().IsResorted() && a.SortedFrom(list) != nil
+	if !isWhole || loss.Cause != NumericKeys || loss.Expr.Op != module.For {
 		return false
 	}
 	key := loss.Expr.Loop.Key
@@ -36,13 +38,13 @@ func isKeyedByIndex(loss Loss) bool {
 }
 
 // mayStartUnsorted reports whether a list is joined from parts, so that a constant index may pick from
-// one that is in order: the first of concat(), or the one list that a flattened map holds. A chunk counts too,
-// since chunklist() is how the fields of flattened records are put together again.
+// one that is in order: the first of concat(), or the one list that a flattened map holds. So may an index
+// into a chunk of such a list, since chunklist() is how the fields of flattened records are put together again.
 func (a *Analysis) mayStartUnsorted(list Value, depth int) bool {
 	return depth < maxSlotDepth && slices.ContainsFunc(list, func(s *Shape) bool {
 		switch made := s.Expr; {
-		case s.isChunk:
-			return true
+		case s.chunkOf != nil:
+			return a.mayStartUnsorted(s.chunkOf, depth+1)
 		case made == nil || !s.Kind.IsSequence() || len(made.Args) == 0:
 			return false
 		case made.Op == module.Call && made.Name == "concat":
@@ -64,7 +66,8 @@ func (a *Analysis) meansAnyOne(read Read, loss Loss) bool {
 	return loss.Cause < NumericKeys || loss.Expr.Module() == read.Expr.Module() || a.isKeyedByCounting(loss.Expr)
 }
 
-// isKeyedByCounting reports whether a loop makes its keys of indexes alone, as in "az${i + 1}". The first stays first.
+// isKeyedByCounting reports whether a loop makes its keys of indexes alone, as in "az${i + 1}".
+// Then no entry can displace the first by its name. Only a number with more digits may.
 func (a *Analysis) isKeyedByCounting(e *module.Expr) bool {
 	return e.Op == module.For && e.Loop.Key != nil && a.isCounted(e.Loop.Key, 0)
 }

@@ -23,8 +23,8 @@ type Shape struct {
 	Slot *Slot
 
 	taint Taint
-	// isChunk is set for one of the lists that chunklist() makes.
-	isChunk bool
+	// chunkOf is set for one of the lists that chunklist() makes.
+	chunkOf Value
 	// holdsSecret, if set, reports whether a provider marks some part.
 	holdsSecret func() bool
 	// from holds what the shape was converted or marked from.

@@ -32,8 +32,8 @@ type Slot struct {
 	count    *int
 	supplied *[]Cell
 	evidence *evidence
-	// usedAsMap remembers the answer of isUsedAsMap.
-	usedAsMap *bool
+	// These remember the answers of isUsedAsMap and mayBeGivenSeveral.
+	usedAsMap, givenSeveral *bool
 }
 
 // Slot returns the slot of a whole variable.
@@ -159,7 +159,7 @@ func (s *Slot) Nullable() bool {
 	return s.Field == nil || s.Field.Default == nil
 }
 
-// replacesNull is the opposite of Nullable, but false for optional(T, null).
+// replacesNull reports whether a default other than null takes the place of a null that a caller passes.
 func (s *Slot) replacesNull() bool {
 	return !s.Nullable() && (s.Field == nil || !s.Field.Default.IsNull())
 }

@@ -73,7 +73,7 @@ func (o *objection) split(groups []*group) (others, suspects []*group) {
 		read := map[*module.Block]bool{}
 		for e := range o.by.Block.Exprs() {
 			if e.Ref == module.ResourceRef {
-				read[e.Module().Declaration(e.Name)] = true
+				read[e.Declaration()] = true
 			}
 		}
 		isSuspect := func(l *List) bool {

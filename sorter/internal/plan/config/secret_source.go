@@ -130,9 +130,9 @@ func (s *secretSites) reference(e *module.Expr, path flow.Path) {
 			s.mark(local.Expr, path)
 		}
 	case module.CallRef:
-		s.outputs(m.Declaration("module."+e.Name), path)
+		s.outputs(e.Declaration(), path)
 	case module.ResourceRef:
-		s.arguments(m.Declaration(e.Name), path)
+		s.arguments(e.Declaration(), path)
 	case module.EachValueRef, module.IteratorValueRef:
 		s.mark(e.Block.Feed(), inElement)
 	case module.EachKeyRef, module.IteratorKeyRef, module.IteratorRef:

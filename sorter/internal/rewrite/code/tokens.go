@@ -63,8 +63,8 @@ func (e Expr) IsHeredoc() bool { return strings.HasPrefix(e.text, "<<") }
 // Tokens is a fragment without its layout, and so stays the same when the fragment is wrapped.
 type Tokens string
 
-// tokenEnd stands after each token. No configuration holds it.
-const tokenEnd = "\x00"
+// tokenEdge stands on each side of a token. No configuration holds it.
+const tokenEdge = "\x00"
 
 // Tokens leaves out spaces, line breaks and commas, since wrapping trades the one for the other.
 func (e Expr) Tokens() Tokens {
@@ -72,8 +72,7 @@ func (e Expr) Tokens() Tokens {
 	tokens, _ := hclsyntax.LexExpression([]byte(e.text), "", hcl.InitialPos)
 	for _, t := range tokens {
 		if t.Type != hclsyntax.TokenNewline && t.Type != hclsyntax.TokenComma && t.Type != hclsyntax.TokenEOF {
-			joined.Write(t.Bytes)
-			joined.WriteString(tokenEnd)
+			joined.WriteString(tokenEdge + string(t.Bytes) + tokenEdge)
 		}
 	}
 	return Tokens(joined.String())
