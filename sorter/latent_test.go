@@ -33,17 +33,20 @@ func TestPrivateModuleThatGetsOneMemberIsLatent(t *testing.T) {
 		files []string
 		want  string
 	}{
-		"one entry":    {[]string{"main.tf", call("./w/m", one)}, latent},
-		"two entries":  {[]string{"main.tf", call("./w/m", two)}, ""},
-		"open input":   {[]string{"main.tf", hosts + call("./w/m", "var.hosts")}, ""},
-		"either side":  {[]string{"main.tf", call("./w/m", `timestamp() == "" ? { a = 1 } : { b = 2 }`)}, latent},
-		"overridden":   {[]string{"main.tf", "variable \"x\" {}\n" + call("./w/m", "merge(var.x, { h = { a = 1 } }).h")}, latent},
-		"overridable":  {[]string{"main.tf", "variable \"x\" {}\n" + call("./w/m", "merge({ h = { a = 1 } }, var.x).h")}, ""},
-		"second call":  {[]string{"main.tf", call("./w/m", one), "w/main.tf", call("./m", two)}, ""},
-		"wrapped":      {[]string{"main.tf", call("./w", one), "w/main.tf", hosts + call("./m", "var.hosts")}, latent},
-		"wrapped two":  {[]string{"main.tf", call("./w", two), "w/main.tf", hosts + call("./m", "var.hosts")}, ""},
-		"environment":  {[]string{"prod/main.tf", backend + call("../w/m", one)}, latent},
-		"neighbour":    {[]string{"w/other/main.tf", call("../m", one)}, ""},
+		"one entry":   {[]string{"main.tf", call("./w/m", one)}, latent},
+		"two entries": {[]string{"main.tf", call("./w/m", two)}, ""},
+		"open input":  {[]string{"main.tf", hosts + call("./w/m", "var.hosts")}, ""},
+		"either side": {[]string{"main.tf", call("./w/m", `timestamp() == "" ? { a = 1 } : { b = 2 }`)}, latent},
+		"overridden":  {[]string{"main.tf", "variable \"x\" {}\n" + call("./w/m", "merge(var.x, { h = { a = 1 } }).h")}, latent},
+		"overridable": {[]string{"main.tf", "variable \"x\" {}\n" + call("./w/m", "merge({ h = { a = 1 } }, var.x).h")}, ""},
+		"second call": {[]string{"main.tf", call("./w/m", one), "w/main.tf", call("./m", two)}, ""},
+		"wrapped":     {[]string{"main.tf", call("./w", one), "w/main.tf", hosts + call("./m", "var.hosts")}, latent},
+		"wrapped two": {[]string{"main.tf", call("./w", two), "w/main.tf", hosts + call("./m", "var.hosts")}, ""},
+		"environment": {[]string{"prod/main.tf", backend + call("../w/m", one)}, latent},
+		"neighbour":   {[]string{"w/other/main.tf", call("../m", one)}, ""},
+		"private neighbour": {
+			[]string{"main.tf", call("./w/other", one), "w/other/main.tf", hosts + call("../m", "var.hosts")}, latent,
+		},
 		"with example": {[]string{"main.tf", call("./w/m", one), "w/m/examples/a/main.tf", call("../..", one)}, ""},
 		"a root too":   {[]string{"main.tf", call("./w/m", one), "w/m/terraform.tfvars", "hosts = {}"}, ""},
 		"unit": {

@@ -122,6 +122,8 @@ type outsiders struct {
 	callers []*Caller
 	// withOwn is nil until allCallers is asked.
 	withOwn []*Caller
+	// private is nil until PrivateCallers is asked.
+	private *[]*Caller
 	// err is set if a module that may be a caller is not valid.
 	err error
 }
@@ -163,8 +165,8 @@ func (m *Module) outsiders() *outsiders {
 			found.callers = append(found.callers, other.testsOf(m)...)
 		}
 	}
-	// Whoever has asked meanwhile has seen only some.
-	found.callers, found.withOwn = slices.Concat(found.callers, w.estate().callers[m], m.namesakes()), nil
+	found.callers = slices.Concat(found.callers, w.estate().callers[m], m.namesakes())
+	found.withOwn, found.private = nil, nil // Whoever has asked meanwhile has seen only some.
 	return found
 }
 

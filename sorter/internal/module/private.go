@@ -7,14 +7,25 @@ import (
 
 // PrivateCallers returns the callers of a module that only its own repository seems to use, and else nil.
 // A root takes values from anywhere. A module that has examples, or that only its neighbours in a library
-// call, has more callers elsewhere.
+// call, has more callers elsewhere, unless one of those neighbours is private itself.
 func (m *Module) PrivateCallers() []*Caller {
 	if m.IsInstalled() || m.HasTfvars() {
 		return nil
 	}
+	found := m.outsiders()
+	if found.private == nil {
+		found.private = new([]*Caller) // what a cycle sees
+		found.private = new(m.findPrivateCallers())
+	}
+	return *found.private
+}
+
+func (m *Module) findPrivateCallers() []*Caller {
 	callers := m.CalledBy()
 	showsOthers := func(c *Caller) bool { return c.Kind == Tfvars || c.isSampleOf(m) }
-	isOwner := func(c *Caller) bool { return c.Kind != ModuleCall || c.Block.Module.owns(m) }
+	isOwner := func(c *Caller) bool {
+		return c.Kind != ModuleCall || c.Block.Module.owns(m) || len(c.Block.Module.PrivateCallers()) > 0
+	}
 	if m.outsiders().err != nil || slices.ContainsFunc(callers, showsOthers) || !slices.ContainsFunc(callers, isOwner) {
 		return nil
 	}
