@@ -425,3 +425,11 @@ func TestFeedThatAlwaysFallsBackIsSilent(t *testing.T) {
 		wantOnly(t, checkTexts(t, "main.tf", text), "unordered_lost_order", want)
 	}
 }
+
+func TestAgreementThatRestsOnDefaultsSaysSo(t *testing.T) {
+	for condition, want := range map[string]string{"var.on": "with the variables' defaults", "false": "agree for now; a later"} {
+		feed := "merge({ b = 1, c = 2 }, " + condition + " ? { a = 3 } : {})"
+		findings := checkTexts(t, "main.tf", "variable \"on\" {\ndefault = false\n}\n"+podWithEnv(feed, "env.key"))
+		wantOnly(t, findings, "unordered_literal", want)
+	}
+}

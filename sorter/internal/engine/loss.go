@@ -35,6 +35,9 @@ func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how s
 	f.Message = fmt.Sprintf("%s %s its written order: %s%s%s.",
 		t, loses, how, whereFrom(at, place), c.thenSorted(at, again))
 	switch {
+	case agree && slices.ContainsFunc(t.losses, c.flow.IsSwitchedByInput):
+		f.Severity = Notice
+		f.Message += " The two orders agree for now, with the variables' defaults; other values may change that."
 	case agree:
 		f.Severity = Notice
 		f.Message += " The two orders agree for now; a later entry may change that."

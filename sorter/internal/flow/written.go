@@ -28,6 +28,12 @@ func (a *Analysis) Orders(e *module.Expr) (Orders, bool) {
 	return SetOrders(w.keys(e))
 }
 
+// IsSwitchedByInput reports whether an input decides if the entries of a loss are there. Orders goes by its default.
+func (a *Analysis) IsSwitchedByInput(loss Loss) bool {
+	choice := loss.Expr.Parent
+	return choice != nil && choice.Op == module.Conditional && a.dependsOnInput(choice.Args[0])
+}
+
 // SetOrders returns the members of a set in both orders, given them as written.
 func SetOrders(members []cty.Value) (Orders, bool) {
 	if len(members) == 0 || !cty.TupleVal(members).IsWhollyKnown() {
