@@ -169,13 +169,15 @@ func (s setProducer) splitSet(set *module.Expr) error {
 	return nil
 }
 
-// mayBeNullSet knows that toset(null) is null, whereas distinct(null) fails.
+// mayBeNullSet knows that toset(null) and tolist(null) are null, whereas distinct(null) fails.
 func (s setProducer) mayBeNullSet(e *module.Expr) bool {
-	if e.IsCall("toset") {
+	if e.IsCall("toset", "tolist") {
 		return s.mayBeNullSet(e.Args[0])
 	}
-	isSetOfNull := func(set *flow.Shape) bool { return set.Expr.IsCall("toset") && s.mayBeNull(set.Expr.Args[0]) }
-	return !e.IsCall("coalesce") && (s.mayBeNull(e) || slices.ContainsFunc(s.Of(e), isSetOfNull))
+	isCastOfNull := func(cast *flow.Shape) bool {
+		return cast.Expr.IsCall("toset", "tolist") && s.mayBeNull(cast.Expr.Args[0])
+	}
+	return !e.IsCall("coalesce") && (s.mayBeNull(e) || slices.ContainsFunc(s.Of(e), isCastOfNull))
 }
 
 // listToset turns toset(L) into distinct(L), or into L if that has no repeats and needs no conversion.
