@@ -55,6 +55,26 @@ func TestLaterEditShapes(t *testing.T) {
 	})
 }
 
+// TestQuietFailureShapes holds shapes in which a value that makes a fix fail would raise no error of its own.
+func TestQuietFailureShapes(t *testing.T) {
+	list, callers := mode{inputs: sorter.ListInputs}, calling(`steps = { z = { port = "1" }, a = { port = "2" } }`)
+	const byPort = "name = step.key\ndir = jsonencode(step.value.port)"
+	holdShapes(t, map[string]shape{
+		"null passes tolist()": {sink: network("toset(tolist(var.none))"), fixed: "== null ? null"},
+		"null passes it in a local": {
+			beside: "locals {\nl = tolist(var.none)\n}", sink: network("toset(local.l)"), fixed: "== null ? null",
+		},
+		"an old map leaves numbers unconverted": {
+			beside: stepsOf("any"), feed: "var.on ? { q = { port = 80 } } : var.steps", content: byPort,
+			callers: callers, mode: list, declined: "other types in its other result",
+		},
+		"an old map leaves strings as they are": {
+			beside: stepsOf("any"), feed: `var.on ? { q = { port = "80" } } : var.steps`, content: byPort,
+			callers: callers, mode: list, fixed: `name = "z"`,
+		},
+	})
+}
+
 // TestOneEntryInputShapes holds merges with an input of one entry, whose order list could place nothing.
 func TestOneEntryInputShapes(t *testing.T) {
 	const limited = "variable \"steps\" {\ntype = map(string)\n" +

@@ -150,3 +150,41 @@ func (t *retyping) swapEmptyMap(empty *module.Expr) error {
 	t.Put(empty, code.Tuple())
 	return nil
 }
+
+// requireOtherResultsUnchanged declines if the old map of a caller would change a value, unnoticed.
+func (t *retyping) requireOtherResultsUnchanged() error {
+	for _, e := range t.outermostReads() {
+		worksAsBefore := t.passedOn[e] || isOnlyTested(e) || e.Parent.IsCall("length")
+		if t.takesOldMaps() && !worksAsBefore && t.mayConvertOtherResult(e) {
+			return t.DeclineAt(e, "the input is untyped, and a caller that still passes a map would get no error from "+
+				"this conditional, but other types in its other result; declare its type first")
+		}
+	}
+	return nil
+}
+
+// mayConvertOtherResult reports whether the type of e has a say in that of another result of a conditional. A
+// conditional drops the error of the result that it does not pick, and then leaves the other one unconverted:
+//
+//	var.on ? { web = { port = 80 } } : var.ports      port is "80" only while var.ports holds strings
+func (t *retyping) mayConvertOtherResult(e *module.Expr) bool {
+	for ; e.Parent != nil; e = e.Parent {
+		isResult := e.Parent.Op == module.Conditional && e.Parent.Args[0] != e
+		if isResult && !t.isRead(e.Opposite()) && !t.holdsOnlyStrings(t.Of(e.Opposite()), maxStringDepth) {
+			return true
+		}
+	}
+	return false
+}
+
+// maxStringDepth ends the look into untyped values, which have no bottom.
+const maxStringDepth = 4
+
+func (t *retyping) holdsOnlyStrings(v flow.Value, depth int) bool {
+	return !slices.ContainsFunc(v.Filled(), func(s *flow.Shape) bool {
+		if s.Kind.IsPrimitive() || s.Kind == module.AnyKind || depth == 0 {
+			return s.Kind != module.StringKind
+		}
+		return !t.holdsOnlyStrings(t.Elements(flow.Value{s}), depth-1)
+	})
+}

@@ -22,12 +22,11 @@ func (t *retyping) adaptReads() error {
 		if err := t.swapEmptyMapsIn(e); err != nil {
 			return err
 		}
-		isOnlyTested := e.Parent.IsCall("can") || e.Parent.IsComparison() && e.Opposite().IsNull()
 		r := t.readerOf(e)
 		switch {
 		case t.passedOn[e]:
 			continue
-		case isOnlyTested, !t.isSet && e.Parent.IsCall("length"):
+		case isOnlyTested(e), !t.isSet && e.Parent.IsCall("length"):
 		case t.takesOldMaps() && t.hidesOldMap(e, r):
 			return t.DeclineAt(e, hiddenFailure)
 		case r != nil:
@@ -53,7 +52,11 @@ func (t *retyping) adaptReads() error {
 			return err
 		}
 	}
-	return nil
+	return t.requireOtherResultsUnchanged()
+}
+
+func isOnlyTested(e *module.Expr) bool {
+	return e.Parent.IsCall("can") || e.Parent.IsComparison() && e.Opposite().IsNull()
 }
 
 const hiddenFailure = "the input is untyped, and try() would hide the error of a caller that still passes a map; " +
