@@ -75,6 +75,19 @@ func TestQuietFailureShapes(t *testing.T) {
 	})
 }
 
+// TestUntypedKeyInANestedSet holds a fix that verify sees with an unknown in the place of each key.
+func TestUntypedKeyInANestedSet(t *testing.T) {
+	const nested = "dynamic \"volumes\" {\n# tflint-ignore: unordered_literal\n" +
+		"for_each = toset([\"out\", step.key])\ncontent {\nname = volumes.key\npath = \"/\"\n}\n}"
+	holdShapes(t, map[string]shape{
+		"order list": {
+			beside: stepsOf("any"), feed: "var.steps", content: "name = step.value.dir\n" + nested,
+			callers: calling(`steps = { z = { dir = "1" }, a = { dir = "2" } }`),
+			mode:    mode{inputs: sorter.OrderInputs}, fixed: "steps_order",
+		},
+	})
+}
+
 // TestOneEntryInputShapes holds merges with an input of one entry, whose order list could place nothing.
 func TestOneEntryInputShapes(t *testing.T) {
 	const limited = "variable \"steps\" {\ntype = map(string)\n" +

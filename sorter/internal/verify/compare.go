@@ -60,6 +60,8 @@ func contrast(before, after *node) verdict {
 		return hidden
 	case before.mayMove && after.mayMove:
 		return contrastUnordered(before.items, after.items)
+	case after.isUnsettled:
+		return max(unsure, contrastUnordered(before.items, after.items))
 	}
 	worst := same
 	for i := range before.items {
@@ -89,19 +91,21 @@ func contrastUnordered(before, after []*node) verdict {
 	case isExact && (len(lost) != len(gained) || len(lost)*len(gained) > maxPairs):
 		return differs
 	case isExact:
-		return max(nearest(lost, gained), nearest(gained, lost))
+		return max(nearest(lost, gained, contrast), nearest(gained, lost, contrastBack))
 	case len(before)*len(after) > maxPairs:
 		return unsure
 	}
-	return max(unsure, nearest(lost, after), nearest(gained, before))
+	return max(unsure, nearest(lost, after, contrast), nearest(gained, before, contrastBack))
 }
 
+func contrastBack(after, before *node) verdict { return contrast(before, after) }
+
 // nearest returns the worst verdict that an element gets beside its best partner.
-func nearest(elements, partners []*node) (worst verdict) {
+func nearest(elements, partners []*node, judge func(element, partner *node) verdict) (worst verdict) {
 	for _, element := range elements {
 		best := differs
 		for _, partner := range partners {
-			best = min(best, contrast(element, partner))
+			best = min(best, judge(element, partner))
 		}
 		worst = max(worst, best)
 	}

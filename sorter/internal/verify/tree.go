@@ -31,6 +31,8 @@ type node struct {
 	text string
 	// isHidden is set on a sensitive scalar, and mayMove on a list whose order does not count.
 	isHidden, mayMove bool
+	// isUnsettled is set on blocks from a set with an unknown member, whose place is not known either.
+	isUnsettled bool
 	// names are those of an object's items.
 	names []string
 	items []*node
@@ -159,6 +161,7 @@ func (s *speller) generate(in *eval.Scope, dynamic *module.Block, at spot, block
 	if blocks.mayMove {
 		s.moving[feed.Digest()] = true
 	}
+	blocks.isUnsettled = blocks.isUnsettled || feed.Value.Type().IsSetType() && !feed.Value.IsWhollyKnown()
 	at.isHidden = at.isHidden || feed.IsSensitive()
 	scopes, _ := in.Iterations(nil, dynamic, feed)
 	for _, inner := range scopes {

@@ -79,6 +79,18 @@ func TestDifferences(t *testing.T) {
 	}
 }
 
+func TestSetWithAnUnknownMemberHasNoOrderYet(t *testing.T) {
+	for feed, want := range map[string]int{
+		`toset(["b", «"a"→timestamp()»])`:       0,
+		`toset([«"b"→"c"», «"a"→timestamp()»])`: 1,
+		`«toset→tolist»(["b", "a"])`:            1,
+	} {
+		if report := check(t, map[string]string{"main.tf": fed(feed, "v.value")}, true); len(report.Differences) != want {
+			t.Errorf("%s: got %+v, want %d differences", feed, report, want)
+		}
+	}
+}
+
 func TestKeepOrderHoldsCallersToTheirOrder(t *testing.T) {
 	for list, want := range map[string]int{`["a", "b"]`: 0, `["b", "a"]`: 1} {
 		for name, caller := range map[string]string{
