@@ -75,6 +75,17 @@ func TestQuietFailureShapes(t *testing.T) {
 	})
 }
 
+// A test for null would hide all the blocks of a caller that passes one sensitive value.
+func TestCoalesceInOneResultAddsNoNullTestToTheOther(t *testing.T) {
+	holdShapes(t, map[string]shape{
+		"order list": {
+			beside: "variable \"app\" {\ntype = object({ steps = map(string) })\n}\nlocals {\nsettings = { more = null }\n}\n",
+			feed:   "var.on ? coalesce(local.settings.more, {}) : var.app.steps", callers: calling(`app = { steps = { z = "1", a = "2" } }`),
+			mode: mode{inputs: sorter.OrderInputs}, fixed: "[], ) : [ for name in",
+		},
+	})
+}
+
 // TestUntypedKeyInANestedSet holds a fix that verify sees with an unknown in the place of each key.
 func TestUntypedKeyInANestedSet(t *testing.T) {
 	const nested = "dynamic \"volumes\" {\n# tflint-ignore: unordered_literal\n" +

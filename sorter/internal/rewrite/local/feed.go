@@ -29,9 +29,13 @@ type feed struct {
 	links, isDefinition map[*module.Expr]bool
 	// index finds an expression among the producers.
 	index map[*module.Expr]int
-	// seesNull is set if something tells a null collection from an empty one.
-	seesNull bool
+	// seesNull is set if a reader or another use tells a null collection from an empty one. hasCoalesce is set if
+	// a link does, which concerns only the producers below it. Those count as definitions.
+	seesNull, hasCoalesce bool
 }
+
+// seesNullDefinition reports whether it may show that a definition is null and not empty.
+func (f *feed) seesNullDefinition() bool { return f.seesNull || f.hasCoalesce }
 
 // producer is an expression that makes a collection, and what surrounds it.
 type producer struct {
@@ -174,7 +178,7 @@ func (g gatherer) asLink(e *module.Expr) (*link, error) {
 		if e.Name == "try" {
 			return &link{parts: e.Args}, nil
 		}
-		g.seesNull = true
+		g.hasCoalesce = true
 		return g.alternatives(e, e.Args)
 	case e.IsCall("tomap") && (g.Of(e).Is(module.MapKind) || g.hasUniformElements(e)):
 		g.conversions = append(g.conversions, e)

@@ -96,7 +96,7 @@ func (m mapProducer) isSourceItself(element code.Expr, isKept bool) bool {
 	// An alternative of unknown kind is left as it is, and may be a map.
 	isOfUnknownKind := func(s *flow.Shape) bool { return s.Kind == module.AnyKind && !IsKeyed(flow.Value{s}) }
 	isList := !isKept && !slices.ContainsFunc(source, isOfUnknownKind) || source.All(module.Kind.IsSequence)
-	wouldPassNull := m.isDefinition && source.MayBeNull() && m.feed.seesNull
+	wouldPassNull := m.isDefinition && source.MayBeNull() && m.feed.seesNullDefinition()
 	return (isList || isOnlyIterated) && !wouldPassNull
 }
 

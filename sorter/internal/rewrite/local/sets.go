@@ -96,7 +96,7 @@ func (s setProducer) listMembers(mustPassNull bool) (code.Expr, error) {
 		list = code.Loop{Value: name, In: code.Tuple(s.Code(e)), Yield: inOrder}.List().Index(code.Name("0"))
 	case !keys.isExact:
 		list = s.inPreferredOrder(e, s.Code(e), keys)
-	case mustPassNull && e.IsCall("toset") && !s.feed.seesNull && !keys.isUnique:
+	case mustPassNull && e.IsCall("toset") && !s.feed.seesNullDefinition() && !keys.isUnique:
 		return s.nullAsEmpty(keys), nil
 	}
 	if !mustPassNull {
