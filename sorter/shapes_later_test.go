@@ -86,6 +86,17 @@ func TestCoalesceInOneResultAddsNoNullTestToTheOther(t *testing.T) {
 	})
 }
 
+func TestKeepOrderMovesNoElementThatIsConvertedByPosition(t *testing.T) {
+	holdShapes(t, map[string]shape{
+		"any in a typed list": {
+			beside:  "variable \"stages\" {\ntype = list(object({ jobs = any }))\n}\n",
+			feed:    "{ for j in var.stages[0].jobs : j.name => j }",
+			callers: calling(`stages = [{ jobs = [{ name = "z", port = 1 }, { name = "a", port = 2, dir = "/" }] }]`),
+			mode:    mode{keepOrder: true}, declined: "by their positions",
+		},
+	})
+}
+
 // TestUntypedKeyInANestedSet holds a fix that verify sees with an unknown in the place of each key.
 func TestUntypedKeyInANestedSet(t *testing.T) {
 	const nested = "dynamic \"volumes\" {\n# tflint-ignore: unordered_literal\n" +

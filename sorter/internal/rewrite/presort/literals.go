@@ -28,6 +28,9 @@ func (s sorting) literalsIn(v flow.Value, through []*flow.Slot, seen map[*flow.S
 		case slot == nil || shape.Kind == module.SetKind:
 			return nil, s.DeclineAt(cmp.Or(shape.Expr, s.argumentWith(shape, through), s.list),
 				"the list is computed, so it cannot be written in today's order; "+alignLater)
+		case isUnifiedByPosition(slot):
+			return nil, s.DeclineAt(s.list, slot.String()+" is untyped inside a typed collection, which converts "+
+				"its elements by their positions; declare its type, or "+alignLater)
 		case !seen[slot]:
 			seen[slot] = true
 			if err := s.requireCallers(slot); err != nil {
@@ -41,6 +44,17 @@ func (s sorting) literalsIn(v flow.Value, through []*flow.Slot, seen map[*flow.S
 		}
 	}
 	return found, nil
+}
+
+// isUnifiedByPosition reports whether a slot is like the names of list(object({ names = any })). Terraform gives
+// all those tuples one type, position by position, so moving an element can turn its numbers into strings.
+func isUnifiedByPosition(slot *flow.Slot) bool {
+	for above := slot.Parent; above != nil && slot.Type.Kind == module.AnyKind; above = above.Parent {
+		if above.Type.Element != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // argumentWith returns the argument that gives a shape to the first of some slots, or nil.
