@@ -66,11 +66,23 @@ func mayHoldSeveral(scopes []*eval.Scope, e *module.Expr) bool {
 	return slices.ContainsFunc(scopes, func(s *eval.Scope) bool { return s.MayHoldSeveral(e) })
 }
 
+func valuesIn(scopes []*eval.Scope, e *module.Expr) []cty.Value {
+	values := make([]cty.Value, len(scopes))
+	for i, scope := range scopes {
+		values[i] = scope.Eval(e).Value
+	}
+	return values
+}
+
 // whereSorted leaves out the scopes in which a switch has e come from an alternative that keeps its order:
 //
 //	var.by_name ? values(var.hosts) : var.names      for a call with by_name = false
 func (c *checker) whereSorted(scopes []*eval.Scope, e *module.Expr) []*eval.Scope {
 	return where(scopes, func(s *eval.Scope) bool { return !c.avoidsSorting(s.WayBack(e)) })
+}
+
+func (c *checker) mayHoldSeveralSorted(scopes []*eval.Scope, e *module.Expr) bool {
+	return mayHoldSeveral(c.whereSorted(scopes, e), e)
 }
 
 func (c *checker) avoidsSorting(way []*module.Expr) bool {
@@ -111,9 +123,7 @@ func (c *checker) isSparedByChild(sink flow.Sink, losses []flow.Loss) bool {
 	isFromChild := func(l flow.Loss) bool {
 		return l.Detour != nil && l.Detour.Ref == module.CallRef || l.Expr != nil && l.Expr.Module() != sink.Module()
 	}
-	hasSeveralSorted := func(scopes []*eval.Scope) bool {
-		return mayHoldSeveral(c.whereSorted(scopes, sink.Feed), sink.Feed)
-	}
+	hasSeveralSorted := func(scopes []*eval.Scope) bool { return c.mayHoldSeveralSorted(scopes, sink.Feed) }
 	return slices.ContainsFunc(losses, isFromChild) && noInputShows(sink.Feed, hasSeveralSorted)
 }
 
@@ -134,7 +144,7 @@ func (c *checker) demandsReached(from arrival, weightiest flow.Demand) []flow.De
 		return d.Slot == weightiest.Slot && !d.Listed
 	})
 	reached = where(reached, func(d flow.Demand) bool {
-		return mayHoldSeveral(c.whereSorted(c.scopesOf(d, from), d.Sink.Feed), d.Sink.Feed) || from.Spent()
+		return c.mayHoldSeveralSorted(c.scopesOf(d, from), d.Sink.Feed) || from.Spent()
 	})
 	for i := range reached {
 		if c.outweighs(reached[i], reached[0]) {
@@ -194,8 +204,7 @@ func (c *checker) keysArriving(from arrival, slot *flow.Slot) map[string]bool {
 
 // addKeys adds the keys that a feed has in some scopes, and reports whether it is a known map in all.
 func addKeys(keys map[string]bool, scopes []*eval.Scope, feed *module.Expr) bool {
-	for _, scope := range scopes {
-		value := scope.Eval(feed).Value
+	for _, value := range valuesIn(scopes, feed) {
 		if !eval.IsIterable(value) || !eval.IsKeyed(value) {
 			return false
 		}

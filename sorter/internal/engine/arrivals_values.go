@@ -22,10 +22,7 @@ func passedOf(found []flow.Given, from arrival, argument *module.Attribute, slot
 	if from.call == nil || !slices.ContainsFunc(found, isElsewhere) {
 		return found, true
 	}
-	var values []cty.Value
-	for _, scope := range from.Root.ScopesAt(argument.Expr) {
-		values = append(values, scope.Eval(argument.Expr).Value)
-	}
+	values := valuesIn(from.Root.ScopesAt(argument.Expr), argument.Expr)
 	if from.Spent() {
 		return found, false
 	}

@@ -85,11 +85,10 @@ func (c *checker) isSetOfObjects(v flow.Value) bool {
 }
 
 func (c *checker) orderOfSet(set flow.Value) string {
-	isUntypedInput := func(member *flow.Shape) bool { return member.Slot != nil && member.Kind == module.AnyKind }
 	switch {
 	case c.isSetOfObjects(set):
 		return opaqueSet
-	case slices.ContainsFunc(c.flow.Elements(set), isUntypedInput):
+	case slices.ContainsFunc(c.flow.Elements(set), (*flow.Shape).IsUntypedInput):
 		return untypedSet
 	}
 	return sortedSet

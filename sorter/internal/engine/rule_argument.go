@@ -92,14 +92,15 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 		return Finding{}, false
 	}
 	from := arrivalFrom(by, argument, demand.Slot)
+	isOutOfOrder := outOfOrderFor(demand)
 	isKnownToBePassed := true
-	if !demand.Listed && len(outOfOrder(slices.Clone(found), demand)) > 0 {
+	if !demand.Listed && slices.ContainsFunc(found, isOutOfOrder) {
 		found, isKnownToBePassed = passedOf(found, from, argument, demand.Slot)
 	}
 	if len(found) == 1 && !demand.Listed {
 		found[0] = c.arriving(found[0], from, demand.Slot)
 	}
-	found = outOfOrder(found, demand)
+	found = where(found, isOutOfOrder)
 	if len(found) == 0 || c.isIgnored(ruleArgument, argument) {
 		return Finding{}, false
 	}
@@ -148,14 +149,14 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 	return f, true
 }
 
-// outOfOrder leaves out the values that are planned as they are written or listed.
-func outOfOrder(given []flow.Given, demand flow.Demand) []flow.Given {
-	return slices.DeleteFunc(given, func(g flow.Given) bool {
+// outOfOrderFor returns a test for the values that may not be planned as they are written or listed.
+func outOfOrderFor(demand flow.Demand) func(flow.Given) bool {
+	return func(g flow.Given) bool {
 		if demand.Listed && g.OrderList != nil {
-			return g.Mismatch == nil
+			return g.Mismatch != nil
 		}
-		return g.IsStatic && g.Orders.Agree()
-	})
+		return !g.IsStatic || !g.Orders.Agree()
+	}
 }
 
 // seenFrom says which module a decline, which may be nil, names its files from, unless that is m.

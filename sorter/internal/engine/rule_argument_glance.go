@@ -39,7 +39,7 @@ func (c *checker) mayPassOrder(m *module.Module) bool {
 	return slices.ContainsFunc(glance.DemandingCalls(m, mayMatter), func(call *module.Block) bool {
 		return slices.ContainsFunc(glance.Demands(call.Callee(), mayMatter), func(demand flow.Demand) bool {
 			argument := call.Attribute(demand.Slot.Variable.Name)
-			return argument != nil && len(outOfOrder(glance.GivenTo(argument, demand.Slot), demand)) > 0
+			return argument != nil && slices.ContainsFunc(glance.GivenTo(argument, demand.Slot), outOfOrderFor(demand))
 		})
 	})
 }

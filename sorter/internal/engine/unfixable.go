@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"strings"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/funcs"
@@ -44,7 +43,7 @@ func whyConverted(t *target) string {
 	for _, loss := range t.losses {
 		switch e := loss.Expr; {
 		case e == nil:
-		case strings.HasPrefix(typedBy(e), "output."):
+		case typedBy(e) != "" && e.Attribute.Block.Type == "output":
 			return "the type of " + typedBy(e) + " is part of its module's interface; " +
 				"make it a list there by hand, and iterate distinct() of it"
 		case flow.Called(e).Effect == funcs.Converts:

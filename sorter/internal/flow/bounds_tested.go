@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tflint-ruleset-unordered/sorter/internal/module"
@@ -44,12 +42,14 @@ var (
 // limitOnMembers returns how many members a guard allows a collection, or one that it is made from, to have.
 func (g guard) limitOnMembers(e *module.Expr) int {
 	limit := unbounded
-	for ; e != nil; e = e.BoundingOperand() {
-		wantsNull := func(part guard) bool { return part.wantedNull() != nil && part.wantedNull().Equals(e) }
-		if slices.ContainsFunc(g.split(), wantsNull) {
-			return 0
+	for _, part := range g.split() {
+		null := part.wantedNull()
+		for source := e; source != nil; source = source.BoundingOperand() {
+			if null != nil && null.Equals(source) {
+				return 0
+			}
+			limit = min(limit, part.comparedTo(lengthOf(source.Equals)))
 		}
-		limit = min(limit, g.limitOn(lengthOf(e.Equals)))
 	}
 	return limit
 }

@@ -29,10 +29,7 @@ func (s *Slot) limit() int {
 func (s *Slot) limitBy(condition *module.Expr) int {
 	args := condition.Args
 	switch operation := condition.Operation(); {
-	case condition.Op == module.Conditional && args[0].Operation() == hclsyntax.OpNotEqual:
-		if !s.isComparedToNull(args[0]) {
-			return unbounded
-		}
+	case condition.Op == module.Conditional && s.isNullIf(guard{args[0], false}):
 		return s.limitBy(args[1])
 	case condition.Op == module.Conditional:
 		return max(s.limitBy(args[0]), s.limitBy(args[2]))
@@ -40,7 +37,7 @@ func (s *Slot) limitBy(condition *module.Expr) int {
 		return min(s.limitBy(args[0]), s.limitBy(args[1]))
 	case operation == hclsyntax.OpLogicalOr:
 		return max(s.limitBy(args[0]), s.limitBy(args[1]))
-	case operation == hclsyntax.OpEqual && s.isComparedToNull(condition):
+	case s.isNullIf(guard{condition, true}):
 		return 0
 	case condition.IsCall("alltrue") && args[0].IsCall("flatten"):
 		return s.limitByEach(args[0].Args[0])
@@ -56,7 +53,7 @@ func (s *Slot) limitByEach(conditions *module.Expr) int {
 		return unbounded
 	}
 	loop := conditions.Loop
-	skipsOnlyNull := loop.Filter.Operation() == hclsyntax.OpNotEqual && s.isComparedToNull(loop.Filter)
+	skipsOnlyNull := s.isNullIf(guard{loop.Filter, false})
 	switch {
 	case loop.Filter != nil && !skipsOnlyNull:
 		return unbounded
@@ -108,9 +105,10 @@ func literalsIn(list *module.Expr) int {
 	return len(list.Args)
 }
 
-// isComparedToNull reports whether a test compares the slot, or what holds it, to null.
-func (s *Slot) isComparedToNull(test *module.Expr) bool {
-	return test.Args[1].IsNull() && s.isInside(test.Args[0])
+// isNullIf reports whether a guard wants the slot, or what holds it, to be null.
+func (s *Slot) isNullIf(g guard) bool {
+	null := g.wantedNull()
+	return null != nil && s.isInside(null)
 }
 
 // isInside reports whether e is the slot, or one that holds it.

@@ -36,6 +36,9 @@ type Shape struct {
 	ordered *Order
 }
 
+// IsUntypedInput reports whether the shape is a part of a variable whose type leaves it open.
+func (s *Shape) IsUntypedInput() bool { return s.Slot != nil && s.Kind == module.AnyKind }
+
 // Cell is a place that holds a value: an expression, or else a shape with no text of its own.
 type Cell struct {
 	Expr  *module.Expr

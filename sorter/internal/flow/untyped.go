@@ -165,7 +165,7 @@ func (s *Slot) weigh() evidence {
 		shown := evidence{
 			keyed: shape.Kind.IsKeyed(), set: shape.Kind == module.SetKind, sequence: shape.Kind.IsSequence(),
 		}
-		if shape.Slot != nil && shape.Kind == module.AnyKind {
+		if shape.IsUntypedInput() {
 			shown = shape.Slot.weigh()
 		}
 		if found.hint == module.MapKind && shown.hint == module.ListKind {

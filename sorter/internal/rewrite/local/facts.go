@@ -51,8 +51,6 @@ func AreLiterals(v flow.Value) bool {
 	return !slices.ContainsFunc(v, func(s *flow.Shape) bool { return !isObjectLiteral(s) })
 }
 
-func isUntypedInput(s *flow.Shape) bool { return s.Kind == module.AnyKind && s.Slot != nil }
-
 func isObjectLiteral(s *flow.Shape) bool { return s.Expr != nil && s.Expr.Op == module.Object }
 
 // keepsKeys reports whether a loop is { for k, v in M : k => … }.
@@ -95,13 +93,13 @@ func (l *Lister) isSimpleLoop(e *module.Expr) bool {
 // maySortIndexes reports whether a loop that keeps the keys of an input must stay for the callers that
 // pass a list and set no order list: it sorts their indexes as text.
 func (l *Lister) maySortIndexes(loop *module.Expr) bool {
-	return l.OrdersInputs && slices.ContainsFunc(l.Of(loop.Loop.Source), isUntypedInput)
+	return l.OrdersInputs && slices.ContainsFunc(l.Of(loop.Loop.Source), (*flow.Shape).IsUntypedInput)
 }
 
 // mayBeGivenMap reports whether a value that counts as a list is an untyped input, for which only empty maps are written.
 func (l *Lister) mayBeGivenMap(v flow.Value) bool {
 	return slices.ContainsFunc(v, func(s *flow.Shape) bool {
-		isOpen := isUntypedInput(s) && !s.Slot.IsShown()
+		isOpen := s.IsUntypedInput() && !s.Slot.IsShown()
 		return isOpen && slices.ContainsFunc(slices.Concat(v, l.Given(s.Slot)), isObjectLiteral)
 	})
 }
@@ -110,7 +108,7 @@ func (l *Lister) mayBeGivenMap(v flow.Value) bool {
 // map is written for it too.
 func (l *Lister) isGivenListsAndMaps(v flow.Value) bool {
 	return slices.ContainsFunc(v, func(s *flow.Shape) bool {
-		isList := isUntypedInput(s) && s.Slot.IsShown() && s.Slot.Settled() == module.ListKind
+		isList := s.IsUntypedInput() && s.Slot.IsShown() && s.Slot.Settled() == module.ListKind
 		return isList && slices.ContainsFunc(slices.Concat(v, l.Given(s.Slot)), isObjectLiteral)
 	})
 }

@@ -235,7 +235,7 @@ func (g gatherer) alternatives(e *module.Expr, parts []*module.Expr) (*link, err
 // null beside records, and some reader would take that null.
 func (g gatherer) mayBeGivenNull(value flow.Value, parts []*module.Expr) bool {
 	isList := func(part *module.Expr) bool { return part.Op == module.Tuple }
-	isUntyped := slices.ContainsFunc(g.Elements(value), isUntypedInput) && !slices.ContainsFunc(parts, isList)
+	isUntyped := slices.ContainsFunc(g.Elements(value), (*flow.Shape).IsUntypedInput) && !slices.ContainsFunc(parts, isList)
 	return isUntyped && slices.ContainsFunc(g.allReaders(), (*Reader).takesNullValues)
 }
 
@@ -244,7 +244,7 @@ func (g gatherer) mayBeGivenNull(value flow.Value, parts []*module.Expr) bool {
 func (l *Lister) MixesNullWithRecords(elements flow.Value) bool {
 	all := slices.Clone(elements)
 	for _, s := range elements {
-		if isUntypedInput(s) {
+		if s.IsUntypedInput() {
 			all = append(all, l.Given(s.Slot)...)
 		}
 	}

@@ -68,7 +68,7 @@ func (m mapProducer) requireIndexable() error {
 // isGivenSetOfNoKeys reports whether a caller passes an untyped input a set that may hold null or collections.
 func (l *Lister) isGivenSetOfNoKeys(s *flow.Shape) bool {
 	isNoKey := func(k module.Kind) bool { return !k.IsPrimitive() }
-	return isUntypedInput(s) && slices.ContainsFunc(l.Given(s.Slot), func(given *flow.Shape) bool {
+	return s.IsUntypedInput() && slices.ContainsFunc(l.Given(s.Slot), func(given *flow.Shape) bool {
 		return given.Kind == module.SetKind && l.Elements(flow.Value{given}).Some(isNoKey)
 	})
 }
@@ -76,9 +76,9 @@ func (l *Lister) isGivenSetOfNoKeys(s *flow.Shape) bool {
 // mayBeSet reports whether a caller may pass a set for an untyped map. Readers of its attributes would
 // not get far with a member that is a key, so for them that counts only if a caller in reach passes one.
 func (l *Lister) mayBeSet(e *module.Expr, f *feed) bool {
-	isGivenSet := func(s *flow.Shape) bool { return isUntypedInput(s) && l.Given(s.Slot).May(module.SetKind) }
+	isGivenSet := func(s *flow.Shape) bool { return s.IsUntypedInput() && l.Given(s.Slot).May(module.SetKind) }
 	readsAttributes := slices.ContainsFunc(f.allReaders(), (*Reader).readsAttribute)
-	return slices.ContainsFunc(l.Of(e), isUntypedInput) && !readsAttributes || slices.ContainsFunc(l.Of(e), isGivenSet)
+	return slices.ContainsFunc(l.Of(e), (*flow.Shape).IsUntypedInput) && !readsAttributes || slices.ContainsFunc(l.Of(e), isGivenSet)
 }
 
 // mayBeNoMap reports whether a caller may be passing a list or a set, which keys() rejects.

@@ -152,10 +152,12 @@ func (t *retyping) swapEmptyMap(empty *module.Expr) error {
 }
 
 // requireOtherResultsUnchanged declines if the old map of a caller would change a value, unnoticed.
-func (t *retyping) requireOtherResultsUnchanged() error {
-	for _, e := range t.outermostReads() {
-		worksAsBefore := t.passedOn[e] || isOnlyTested(e) || e.Parent.IsCall("length")
-		if t.takesOldMaps() && !worksAsBefore && t.mayConvertOtherResult(e) {
+func (t *retyping) requireOtherResultsUnchanged(adapted []*module.Expr) error {
+	if !t.takesOldMaps() {
+		return nil
+	}
+	for _, e := range adapted {
+		if t.mayConvertOtherResult(e) {
 			return t.DeclineAt(e, "the input is untyped, and a caller that still passes a map would get no error from "+
 				"this conditional, but other types in its other result; declare its type first")
 		}

@@ -17,6 +17,7 @@ import (
 //	{ for k, v in var.ports : k => v.id }   =>   { for v in var.ports : v.name => v.id }
 func (t *retyping) adaptReads() error {
 	var readers []*local.Reader
+	var adapted []*module.Expr
 	t.rebuilds, t.locals = nil, map[*flow.Slot]code.Expr{}
 	for _, e := range t.outermostReads() {
 		if err := t.swapEmptyMapsIn(e); err != nil {
@@ -30,9 +31,9 @@ func (t *retyping) adaptReads() error {
 		case t.takesOldMaps() && t.hidesOldMap(e, r):
 			return t.DeclineAt(e, hiddenFailure)
 		case r != nil:
-			readers = append(readers, r)
+			readers, adapted = append(readers, r), append(adapted, e)
 		default:
-			t.rebuilds = append(t.rebuilds, e)
+			t.rebuilds, adapted = append(t.rebuilds, e), append(adapted, e)
 		}
 		if err := t.requireTypeUnseen(e); err != nil {
 			return err
@@ -52,7 +53,7 @@ func (t *retyping) adaptReads() error {
 			return err
 		}
 	}
-	return t.requireOtherResultsUnchanged()
+	return t.requireOtherResultsUnchanged(adapted)
 }
 
 func isOnlyTested(e *module.Expr) bool {
