@@ -106,6 +106,14 @@ func TestLookupByNameIsLatent(t *testing.T) {
 		wantLatent(t, findings, "unordered_input", want)
 		wantOnly(t, findings, "unordered_input", "can lose the written order")
 	}
+	// A block of unknown storage is a notice anyway, and gives the reason all the same.
+	const lookup = `resource "other_thing" "t" {
+  dynamic "app" {
+    for_each = { for k, v in var.apps : k => v if v.name == var.names[0] }
+    content { tier = app.value.tier }
+  }
+}`
+	wantLatent(t, checkTexts(t, "main.tf", hostsAndNames+apps+lookup), "unordered_input", "a lookup by name")
 }
 
 func TestIndexesOfOneDigitAreLatent(t *testing.T) {

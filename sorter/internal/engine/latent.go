@@ -31,17 +31,15 @@ func makeLatent(f *Finding, why string) {
 	}
 }
 
-// mayBeLatent spares a notice the search for callers, and leaves a list alone that the user has ranked.
-func (c *checker) mayBeLatent(f *Finding, t *target) bool {
-	return f.Severity != Notice && !c.factsOf(t).IsConfigured && !c.seeksOnlyFixes
-}
+// mayBeLatent leaves a list alone that the user has ranked.
+func (c *checker) mayBeLatent(t *target) bool { return !c.factsOf(t).IsConfigured && !c.seeksOnlyFixes }
 
 // temper lowers the finding of a sink after it is weighed.
 func (c *checker) temper(f *Finding, t *target) {
 	facts, feed := c.factsOf(t), t.sink.Feed
 	hasSeveral := func(scopes []*eval.Scope) bool { return mayHoldSeveral(scopes, feed) }
 	switch {
-	case !c.mayBeLatent(f, t):
+	case !c.mayBeLatent(t):
 	case t.sorter != nil:
 		// No one is known to have written an order, and sorting steadies one that a provider returns.
 		// So the cost of a move raises nothing here, unless the order has a meaning of its own.
@@ -52,6 +50,8 @@ func (c *checker) temper(f *Finding, t *target) {
 		makeLatent(f, oneDigitKeys)
 	case c.flow.IsPickedByName(feed):
 		makeLatent(f, oneByName)
+	case f.Severity == Notice:
+		// The other reasons take evaluation and a search for callers, and could lower nothing.
 	case noInputShows(feed, hasSeveral):
 		makeLatent(f, oneOfItsOwn)
 	case c.showsByItself(t):

@@ -143,7 +143,7 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 		c.adviseOnDecline(&f, t)
 	}
 	c.weigh(&f, t)
-	if c.mayBeLatent(&f, t) && !demand.Listed {
+	if f.Severity != Notice && c.mayBeLatent(t) && !demand.Listed {
 		makeLatent(&f, whySwitchedOff(argument))
 	}
 	return f, true
