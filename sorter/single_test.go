@@ -37,6 +37,12 @@ func TestFeedThatNeverHoldsTwoIsSilent(t *testing.T) {
 		`toset([for n in var.names : n if n != var.tier])`:                            false,
 		`[for k, on in { b = var.on, a = !var.on } : k if on]`:                        true,
 		`[for k, on in { b = var.on, a = var.tier == "x" } : k if on]`:                false,
+		`toset([for n in [var.tier, var.names[0]] : n if n != var.tier])`:             true,
+		`toset([for n in [var.tier, var.names[0], "a"] : n if n != var.tier])`:        false,
+		`toset([for n in ["a", var.names[0]] : n if n != var.tier])`:                  false,
+		`toset([for i, n in [var.tier, var.names[0]] : n if i != var.tier])`:          false,
+		`setsubtract(var.on ? [var.tier, var.names[0]] : [], [var.tier])`:             true,
+		`setsubtract(var.on ? [var.tier, "a"] : ["b", "a"], [var.tier])`:              false,
 		`setintersection(var.names, [var.tier])`:                                      true,
 		`setintersection(var.names, [var.tier, "a"])`:                                 false,
 	} {
@@ -53,6 +59,29 @@ func TestInstancesThatExcludeEachOtherAreOneMember(t *testing.T) {
 			"data \"d\" \"b\" {\nfor_each = local.b\n}\n" +
 			"data \"d\" \"a\" {\nfor_each = var.tier == " + other + " ? { a = 1 } : {}\n}\n"
 		wantOnly(t, checkTexts(t, "main.tf", text+podWithEnv("merge(data.d.b, data.d.a)", "env.key")), "unordered_literal", want)
+	}
+}
+
+func TestTheOtherOfTwoInstancesIsOneMember(t *testing.T) {
+	const pair = `variable "primary" {}
+variable "secondary" {}
+locals {
+  regions = [var.primary, var.secondary]
+}
+resource "terraform_data" "server" {
+  for_each         = toset(local.regions)
+  input            = each.key
+  triggers_replace = "in ${each.key}"
+}
+`
+	for filter, want := range map[string]string{
+		"k != var.primary":                  "",
+		"s.input != var.primary":            "",
+		"s.triggers_replace != var.primary": "toset()",
+		`k != "west"`:                       "toset()",
+	} {
+		feed := "[for k, s in terraform_data.server : s.id if " + filter + "]"
+		wantOnly(t, checkTexts(t, "main.tf", pair+podWithEnv(feed, "env.value")), "unordered_lost_order", want)
 	}
 }
 

@@ -72,7 +72,9 @@ func (a *Analysis) longest(e *module.Expr, depth int) int {
 	case e.Op == module.For && (picksListed(e) || a.picksSwitchedOn(e)):
 		return 1
 	case e.Op == module.For:
-		return min(a.longest(e.Loop.Source, depth), a.indexLimit(e))
+		return min(a.longestWithout(e.Loop.Source, a.excludedBy(e), depth), a.indexLimit(e))
+	case e.IsCall("setsubtract") && len(e.Args) == 2 && e.Args[1].Op == module.Tuple:
+		return a.longestWithout(e.Args[0], e.Args[1].Args, depth)
 	case e.IsCall("toset", "distinct") && yieldsOneValue(a.definitionOf(e.Args[0])):
 		return 1
 	case e.BoundingOperand() != nil:
