@@ -372,11 +372,31 @@ func TestMergeIsBlamedWhereItsPartShowsNothing(t *testing.T) {
 	}
 }
 
-func TestWhatIsLeftOfASortedConstantAgrees(t *testing.T) {
-	for all, isNotice := range map[string]bool{`["a", "b"]`: true, `["b", "a"]`: false} {
-		findings := checkTexts(t, "main.tf", hostsAndNames+podWithEnv("setsubtract("+all+", var.names)", "env.key"))
-		if len(findings) != 1 || strings.Contains(findings[0].Message, "agree for now") != isNotice {
-			t.Errorf("%s: got %v", all, findings)
+func TestSetsOfSortedConstantsAgree(t *testing.T) {
+	for feed, agree := range map[string]bool{
+		`setsubtract(["a", "b"], var.names)`:                             true,
+		`setsubtract(["b", "a"], var.names)`:                             false,
+		`toset(var.names[0] == "" ? ["a", "b"] : ["c", "d"])`:            true,
+		`toset(var.names[0] == "" ? ["a", "b"] : ["d", "c"])`:            false,
+		`toset(var.names[0] == "" ? ["a", "b"] : var.names)`:             false,
+		`concat(tolist(toset(["c", "d"])), tolist(toset(["a", "b"])))`:   true,
+		`toset(concat(tolist(toset(["c", "d"])), ["a"]))`:                false,
+		`setunion(toset(["c", "d"]), toset(["a", "b"]))`:                 false,
+		`{ for n in setsubtract(["a", "b"], var.names) : sha1(n) => n }`: false,
+	} {
+		findings := checkTexts(t, "main.tf", hostsAndNames+podWithEnv(feed, "env.value"))
+		if len(findings) != 1 || strings.Contains(findings[0].Message, "agree for now") != agree {
+			t.Errorf("%s: got %v", feed, findings)
+		}
+	}
+}
+
+func TestDefaultThatAFilterMayEmptyShowsNothing(t *testing.T) {
+	const logs = "variable \"logs\" {\ntype = map(bool)\ndefault = { slow = false, audit = false }\n}\n"
+	for feed, shows := range map[string]bool{"var.logs": true, "{ for k, on in var.logs : k => on if on }": false} {
+		findings := checkTexts(t, "main.tf", logs+podWithEnv(feed, "env.key"))
+		if len(findings) != 1 || strings.Contains(findings[0].Message, "Its default shows it") != shows {
+			t.Errorf("%s: got %v", feed, findings)
 		}
 	}
 }

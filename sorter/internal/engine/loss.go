@@ -16,6 +16,7 @@ import (
 // describeLoss states where a block loses its order. It shows the two orders, if they are known to differ.
 func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how string, orders flow.Orders, agree bool) {
 	at, order := t.sink.Feed.Attribute, c.flow.FeedOrder(t.sink)
+	agree = agree || c.isWrittenSorted(order)
 	place := origin
 	if merge := c.flow.Merger(order, origin); merge != nil && orders.Written == nil && t.rule != ruleNumericKeys {
 		place, how = merge, c.whatSorts(merge)
@@ -46,6 +47,24 @@ func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how s
 	case orders.Written != nil:
 		f.Message += sideBySide(orders)
 	}
+}
+
+// isWrittenSorted reports whether nothing sorts but sets of constants that are written in that order anyway:
+//
+//	toset(var.big ? ["a", "b"] : ["a"])    setsubtract([500, 502, 504], var.skipped)
+func (c *checker) isWrittenSorted(order flow.Order) bool {
+	mayDiffer := func(list *flow.Shape) bool {
+		if list.Expr == nil || !c.flow.HasConstantKeys(list.Expr) {
+			return true
+		}
+		orders, isStatic := c.flow.Orders(list.Expr)
+		return !isStatic || !orders.Agree()
+	}
+	mayMove := func(loss flow.Loss) bool {
+		return !loss.Expr.IsCall("toset", "setsubtract", "setintersection") ||
+			slices.ContainsFunc(c.flow.Of(loss.Expr.Args[0]).Filled(), mayDiffer)
+	}
+	return order.LastMerge() == nil && !order.IsResorted() && !slices.ContainsFunc(order.Lost(), mayMove)
 }
 
 // hasOrders reports whether the orders that a message would show are those of e.

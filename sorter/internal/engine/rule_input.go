@@ -32,11 +32,11 @@ func (c *checker) describeInput(f *Finding, t *target) {
 	again := c.flow.Resorter(order, t.losses[0])
 	f.Message = fmt.Sprintf("%s %s the written order of %s: it is %s%s.",
 		t, loses, slot, c.howSorted(slot), c.thenSorted(t.sink.Feed.Attribute, again))
-	if defaults := slot.Defaults(); len(defaults) == 1 && again == nil {
+	if defaults := slot.Defaults(); len(defaults) == 1 && again == nil && !order.IsFiltered {
 		orders, isStatic := c.flow.GivenOrders(defaults[0].Expr, slot)
 		showsLoss := isStatic && !orders.Agree()
 		if showsLoss && !slot.Variable.Sensitive && !c.flow.HasSecretKeys(defaults[0].Expr) {
-			f.Message += " Its default shows it." + sideBySide(orders) + filterCaveat(order)
+			f.Message += " Its default shows it." + sideBySide(orders)
 		}
 	}
 }

@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"fmt"
-
-	"tflint-ruleset-unordered/sorter/internal/module"
-)
+import "fmt"
 
 // A list passes through a set or map on its way to a dynamic block:
 //
@@ -25,17 +21,8 @@ func (c *checker) describeLostOrder(f *Finding, t *target) {
 		return
 	}
 	origin, orders, agree := c.ordersOf(t)
-	agree = agree && c.flow.HasConstantKeys(origin) || len(t.losses) == 1 && c.thinsOutSortedConstant(origin)
+	agree = agree && c.flow.HasConstantKeys(origin)
 	c.describeLoss(f, t, origin, c.whatSorts(origin), orders, agree)
-}
-
-// thinsOutSortedConstant reports whether e is like setsubtract([500, 502, 504], x), which is in order whatever x is.
-func (c *checker) thinsOutSortedConstant(e *module.Expr) bool {
-	if !e.IsCall("setsubtract", "setintersection") {
-		return false
-	}
-	orders, isStatic := c.flow.Orders(e.Args[0])
-	return isStatic && orders.Agree() && c.flow.HasConstantKeys(e.Args[0])
 }
 
 // describeForeign says only that the members are sorted: whether anyone has given them an order is not known.

@@ -46,7 +46,9 @@ func (a *Analysis) collected(e *module.Expr) *Shape {
 		if len(orders) == 1 {
 			return orders[0]
 		}
-		return chain(orders...).absorbed()
+		union := chain(orders...)
+		union.merger = e
+		return union.absorbed()
 	}}
 }
 

@@ -61,7 +61,7 @@ type Order struct {
 	// Sorter, if set, is the last to sort such members. That is no Loss, since no rewrite can tell which order to restore.
 	Sorter *module.Expr
 
-	// resorters sort members that were sorted before, the last first. merger is the last merge() of them.
+	// resorters sort members that were sorted before, the last first. merger is the last merge() or setunion().
 	resorters []*module.Expr
 	merger    *module.Expr
 	// IsFiltered means that a loop leaves members out, perhaps all those of a loss.

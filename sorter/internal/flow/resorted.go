@@ -33,7 +33,7 @@ func (a *Analysis) Resorter(o Order, loss Loss) *module.Expr {
 	return nil
 }
 
-// LastMerge returns the merge() that sorts the members of several losses together, or nil.
+// LastMerge returns the merge() or setunion() that sorts the members of several losses together, or nil.
 func (o Order) LastMerge() *module.Expr {
 	if len(o.Losses) < 2 {
 		return nil
@@ -41,8 +41,8 @@ func (o Order) LastMerge() *module.Expr {
 	return o.merger
 }
 
-// Merger returns the merge() that joins a literal, or a loop with one turn, with others, or nil. That merge() is
-// sure to sort, where the part may be in order by itself, or be left out by the child module that merges.
+// Merger returns the merge() or setunion() that joins a literal, or a loop with one turn, with others, or nil.
+// That call is sure to sort, where the part may be in order by itself, or be left out by a child module.
 func (a *Analysis) Merger(o Order, part *module.Expr) *module.Expr {
 	switch {
 	case part.Op != module.Object && a.Of(part).Order().Size == Many:
