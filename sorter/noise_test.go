@@ -56,7 +56,7 @@ func TestOnlyFirewallRulesWithActionsOfTheirOwnAreRaised(t *testing.T) {
 func TestNestedBlockOfALongTypeIsDescribedAsItself(t *testing.T) {
 	text := mapInto("azurerm_linux_virtual_machine_scale_set", "network_interface", "ip_configuration")
 	text = strings.Replace(text, "content {}", "content {\npublic_ip_address { name = ip_configuration.key }\n}", 1)
-	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_input", "reassign addresses. Moving these blocks can replace the")
+	wantOnly(t, checkTexts(t, "main.tf", text), "unordered_input", "does not set itself. Moving these blocks can replace the")
 }
 
 func TestArgumentThatSeveralResourcesSortSaysSo(t *testing.T) {

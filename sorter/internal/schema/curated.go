@@ -19,7 +19,8 @@ var curatedWeights = []Row{
 	{"azurerm_*virtual_machine_scale_set.data_disk", Disruptive, diskSlots},
 	{"azurerm_virtual_machine.storage_data_disk", Disruptive, diskSlots},
 	{"azurerm_{lb,application_gateway}.frontend_ip_configuration", Disruptive, addressSlots},
-	{"azurerm_{firewall,private_endpoint,virtual_network_gateway}.ip_configuration", Disruptive, addressSlots},
+	{"azurerm_{firewall,virtual_network_gateway}.ip_configuration", Disruptive, addressSlots},
+	{"azurerm_private_endpoint.ip_configuration", Disruptive, fixedOnceMade},
 	{"azurerm_private_link_service.nat_ip_configuration", Disruptive, addressSlots},
 	{"azurerm_container_group.{container,init_container}", Disruptive, fixedOnceMade},
 	{"openstack_compute_instance_v2.{network,block_device}", Disruptive, fixedOnceMade},
@@ -84,7 +85,7 @@ var curatedWeights = []Row{
 const (
 	nicSlots      = "interfaces are attached by position, so moving one can rewire or replace the machine"
 	diskSlots     = "disks are matched by position, so moving one can detach or replace it"
-	addressSlots  = "configurations are matched by position, so moving one can reassign addresses"
+	addressSlots  = "configurations are matched by position, so moving one can reassign an address that it does not set itself"
 	primaryFirst  = "the first configuration has to be the primary one, and addresses can move with their position"
 	fixedOnceMade = "the resource cannot change them once it is made"
 	plainHeaders  = "headers of different names apply whatever their order"
