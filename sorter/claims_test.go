@@ -12,6 +12,10 @@ import (
 
 func callOf(body string) string { return "module \"m\" {\nsource = \"./m\"\n" + body + "\n}\n" }
 
+func ofArguments(findings []sorter.Finding) []sorter.Finding {
+	return slices.DeleteFunc(findings, func(f sorter.Finding) bool { return f.Rule != "unordered_argument" })
+}
+
 func TestValueThatItsTypeRejectsIsNoEvidence(t *testing.T) {
 	child := "variable \"boards\" {\ntype = list(object({ rows = any }))\n}\n" +
 		terraformData("input = { for i, r in [for r in var.boards[0].rows : r] : i => r }")
@@ -348,8 +352,7 @@ func TestArgumentSaysWhatTheBlockIterates(t *testing.T) {
 	} {
 		child := "variable \"sites\" {\ntype = set(object({ name = string }))\n}\n" + podWithEnv(feed, "env.value.name")
 		findings := checkTexts(t, "main.tf", call, "m/main.tf", child)
-		isOther := func(f sorter.Finding) bool { return f.Rule != "unordered_argument" }
-		wantOnly(t, slices.DeleteFunc(findings, isOther), "unordered_argument", want)
+		wantOnly(t, ofArguments(findings), "unordered_argument", want)
 	}
 }
 
@@ -433,8 +436,7 @@ func TestValueThatACallNeverGetsIsNotBlamed(t *testing.T) {
 	} {
 		call := callOf("for_each = { for name, app in local.apps : name => app if " + filter + " }\nhosts = each.value.env")
 		findings := checkTexts(t, "main.tf", hostsAndNames+apps+call, "m/main.tf", hostsAndNames+podWithEnv("var.hosts", "env.key"))
-		isOther := func(f sorter.Finding) bool { return f.Rule != "unordered_argument" }
-		wantOnly(t, slices.DeleteFunc(findings, isOther), "unordered_argument", want)
+		wantOnly(t, ofArguments(findings), "unordered_argument", want)
 	}
 }
 

@@ -134,24 +134,10 @@ func noInputShows(feed *module.Expr, shows func([]*eval.Scope) bool) bool {
 	return len(scopes) > 0 && !shows(scopes) && !e.Spent()
 }
 
-// demandsReached returns the demands on the slot of the weightiest one that an argument may give several
-// members, the weightiest of those first. A module may have several resources, of which a call switches on one.
-func (c *checker) demandsReached(from arrival, weightiest flow.Demand) []flow.Demand {
-	if weightiest.Listed {
-		return []flow.Demand{weightiest}
-	}
-	reached := where(c.flow.Demands(weightiest.Slot.Variable.Block.Module, c.matters), func(d flow.Demand) bool {
-		return d.Slot == weightiest.Slot && !d.Listed
-	})
-	reached = where(reached, func(d flow.Demand) bool {
-		return c.mayHoldSeveralSorted(c.scopesOf(d, from), d.Sink.Feed) || from.Spent()
-	})
-	for i := range reached {
-		if c.outweighs(reached[i], reached[0]) {
-			reached[0], reached[i] = reached[i], reached[0]
-		}
-	}
-	return reached
+// mayGetSeveral reports whether a caller may give the sink of a demand several members. A module may have several
+// resources, of which a call switches on one.
+func (c *checker) mayGetSeveral(d flow.Demand, from arrival) bool {
+	return c.mayHoldSeveralSorted(c.scopesOf(d, from), d.Sink.Feed) || from.Spent()
 }
 
 // arriving leaves out of the orders of a map, which a caller passes, the keys that the module

@@ -87,33 +87,16 @@ func (c *checker) outweighs(a, b flow.Demand) bool {
 }
 
 func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute, demand flow.Demand) (Finding, bool) {
-	found := c.flow.GivenTo(argument, demand.Slot)
-	if len(found) == 0 {
+	lost, isLost := c.discardedOf(by, argument, demand)
+	if !isLost || c.isIgnored(ruleArgument, argument) {
 		return Finding{}, false
 	}
-	from := arrivalFrom(by, argument, demand.Slot)
-	isOutOfOrder := outOfOrderFor(demand)
-	isKnownToBePassed := true
-	if !demand.Listed && slices.ContainsFunc(found, isOutOfOrder) {
-		found, isKnownToBePassed = passedOf(found, from, argument, demand.Slot)
-	}
-	if len(found) == 1 && !demand.Listed {
-		found[0] = c.arriving(found[0], from, demand.Slot)
-	}
-	found = where(found, isOutOfOrder)
-	if len(found) == 0 || c.isIgnored(ruleArgument, argument) {
-		return Finding{}, false
-	}
-	reached := c.demandsReached(from, demand)
-	if len(reached) == 0 {
-		return Finding{}, false
-	}
-	demand = reached[0]
+	demand = lost.by[0]
 	t := c.target(demand.Sink)
 	f := c.newFinding(ruleArgument, argument, t)
 	f.id = argumentID(argument, demand.Slot)
-	c.describeArgument(&f, argument, reached, found)
-	if !isKnownToBePassed && c.mayBeFilteredOut(found[0], argument) {
+	c.describeArgument(&f, argument, lost.by, lost.values)
+	if !lost.isKnownToBePassed && c.mayBeFilteredOut(lost.values[0], argument) {
 		f.Message += " That holds only for values that pass the filter of this call's for_each."
 	}
 	inputs := t.inputsOf()
@@ -147,16 +130,6 @@ func (c *checker) argumentFinding(by *module.Caller, argument *module.Attribute,
 		makeLatent(&f, whySwitchedOff(argument))
 	}
 	return f, true
-}
-
-// outOfOrderFor returns a test for the values that may not be planned as they are written or listed.
-func outOfOrderFor(demand flow.Demand) func(flow.Given) bool {
-	return func(g flow.Given) bool {
-		if demand.Listed && g.OrderList != nil {
-			return g.Mismatch != nil
-		}
-		return !g.IsStatic || !g.Orders.Agree()
-	}
 }
 
 // seenFrom says which module a decline, which may be nil, names its files from, unless that is m.

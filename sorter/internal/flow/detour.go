@@ -36,7 +36,8 @@ func (a *Analysis) lossesAt(readers []*module.Expr, losses []Loss, depth int) (r
 			continue
 		}
 		if calls == nil {
-			calls = callsRead(readers, map[*module.Expr]bool{})
+			isNoCall := func(e *module.Expr) bool { return e.Ref != module.CallRef }
+			calls = slices.DeleteFunc(referencesBehind(readers, map[*module.Expr]bool{}), isNoCall)
 		}
 		for _, call := range calls {
 			restated = append(restated, a.givenBy(call, loss, depth+1)...)
@@ -59,16 +60,16 @@ func (a *Analysis) givenBy(reference *module.Expr, lost Loss, depth int) (losses
 		if inner.Slot == nil {
 			losses = append(losses, inner)
 		} else if argument := call.Attribute(inner.Slot.Variable.Name); argument != nil {
-			given := a.arriving(argument, inner.Slot).Lost()
+			given := a.arriving(argument, inner.Slot, outputs).Lost()
 			losses = append(losses, a.lossesAt([]*module.Expr{argument.Expr}, given, depth)...)
 		}
 	}
 	return byWayOf(reference, losses)
 }
 
-// arriving returns the order of what an argument puts into a map or set slot.
-func (a *Analysis) arriving(argument *module.Attribute, slot *Slot) Order {
-	given := a.In(a.givenAt(argument.Expr, slot))
+// arriving returns the order of what an argument puts into a map or set slot, for some readers of it.
+func (a *Analysis) arriving(argument *module.Attribute, slot *Slot, readers []*module.Expr) Order {
+	given := a.In(a.givenAlong(argument.Expr, slot, pathTaken(readers, slot)))
 	if slot.Type.Kind == module.SetKind && slot.Type.Expr != nil {
 		return given.Order().sortedBy(slot.Type.Expr, LostOrder)
 	}
@@ -92,22 +93,20 @@ func outputsRead(reference *module.Expr, callee *module.Module) (values []*modul
 	return values
 }
 
-// callsRead returns the references to module calls in exprs, and in whatever those stand for.
-func callsRead(exprs []*module.Expr, seen map[*module.Expr]bool) (calls []*module.Expr) {
+// referencesBehind returns the references in exprs, and in whatever those stand for in their module.
+func referencesBehind(exprs []*module.Expr, seen map[*module.Expr]bool) (found []*module.Expr) {
 	for _, e := range exprs {
 		if e == nil || seen[e] {
 			continue
 		}
 		seen[e] = true
 		for part := range e.All() {
-			if part.Ref == module.CallRef {
-				calls = append(calls, part)
-			} else if part.Op == module.Reference {
-				calls = append(calls, callsRead([]*module.Expr{sourceOf(part)}, seen)...)
+			if part.Op == module.Reference {
+				found = append(append(found, part), referencesBehind([]*module.Expr{sourceOf(part)}, seen)...)
 			}
 		}
 	}
-	return calls
+	return found
 }
 
 // sourceOf returns what a reference takes its value or its keys from in its own module, or nil.

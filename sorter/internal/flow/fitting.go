@@ -9,11 +9,16 @@ import "tflint-ruleset-unordered/sorter/internal/module"
 
 // givenAt returns the cells that an argument fills a slot from, by way of values that fit the types above it.
 func (a *Analysis) givenAt(argument *module.Expr, slot *Slot) []Cell {
+	return a.givenAlong(argument, slot, slot.Path)
+}
+
+// givenAlong is givenAt for a path that may name members where that of the slot has Each.
+func (a *Analysis) givenAlong(argument *module.Expr, slot *Slot, path Path) []Cell {
 	if slot.Parent == nil {
 		return cellsOf(argument)
 	}
-	holders := a.In(a.givenAt(argument, slot.Parent)).only(slot.mayBeIn)
-	return holders.Parts(slot.Path[len(slot.Path)-1])
+	holders := a.In(a.givenAlong(argument, slot.Parent, path)).only(slot.mayBeIn)
+	return holders.Parts(path[len(slot.Path)-1])
 }
 
 // mayBeIn reports whether a value of a kind can stand for the slot's parent.

@@ -19,6 +19,9 @@ type Given struct {
 	OrderList *module.Expr
 	// Mismatch is set if both are written out, and differ in their keys.
 	Mismatch *Mismatch
+
+	// cell is where the argument holds the value.
+	cell Cell
 }
 
 // Mismatch lists the names that only the order list has, and those that it leaves out.
@@ -32,7 +35,7 @@ func (a *Analysis) GivenTo(argument *module.Attribute, slot *Slot) (found []Give
 	for _, cell := range a.givenAt(argument.Expr, slot) {
 		value := a.In([]Cell{cell}).Filled()
 		for _, shape := range value {
-			given := Given{Origin: shape.Expr}
+			given := Given{Origin: shape.Expr, cell: cell}
 			if given.Origin == nil {
 				given.Origin = cell.Expr
 			}

@@ -65,14 +65,21 @@ func (s *Slot) isUsedAsMap() bool {
 // readAt returns the access that takes a path of names from e, or nil.
 func readAt(e *module.Expr, path Path) *module.Expr {
 	for _, step := range path {
-		parent := e.Parent
-		isAccess := parent != nil && (parent.Op == module.Access || parent.IsCall("lookup") && len(parent.Args) > 1)
-		if !isAccess || step == Each || parent.Args[0] != e || StepOf(parent.Args[1]) != step {
+		if e = accessOn(e); e == nil || step == Each || StepOf(e.Args[1]) != step {
 			return nil
 		}
-		e = parent
 	}
 	return e
+}
+
+// accessOn returns the access or the lookup() that takes a member from e, or nil.
+func accessOn(e *module.Expr) *module.Expr {
+	parent := e.Parent
+	isAccess := parent != nil && (parent.Op == module.Access || parent.IsCall("lookup") && len(parent.Args) > 1)
+	if !isAccess || parent.Args[0] != e {
+		return nil
+	}
+	return parent
 }
 
 // takesMap reports whether what holds e is written for a map in its place.
