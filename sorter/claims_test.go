@@ -384,6 +384,10 @@ func TestSetsOfSortedConstantsAgree(t *testing.T) {
 		`toset(var.names[0] == "" ? ["a", "b"] : var.names)`:             false,
 		`concat(tolist(toset(["c", "d"])), tolist(toset(["a", "b"])))`:   true,
 		`toset(concat(tolist(toset(["c", "d"])), ["a"]))`:                false,
+		`setproduct(["z", "y"], toset(["a", "b"]))`:                      false,
+		`{ for p in toset([80, 443]) : p => p }`:                         false,
+		`{ for n in toset(["a", "b"]) : sha1(n) => n }`:                  false,
+		`setsubtract([80, 443], var.names)`:                              false,
 		`setunion(toset(["c", "d"]), toset(["a", "b"]))`:                 false,
 		`{ for n in setsubtract(["a", "b"], var.names) : sha1(n) => n }`: false,
 	} {

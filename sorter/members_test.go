@@ -13,7 +13,7 @@ func TestArgumentIsBlamedOnlyForTheMemberThatABlockTakes(t *testing.T) {
 		`lookup(var.tree, "env", {})`:          "",
 		"local.env":                            "",
 		`var.tree["ports"]`:                    "Sorted: p, q. Moving",
-		"merge(var.tree.env, var.tree.labels)": "Sorted: y, z.",
+		"merge(var.tree.env, var.tree.ports)":  "Sorted: p, q. Moving",
 		"var.tree[terraform.workspace]":        "Sorted: y, z.",
 		"[for k in keys(var.tree.env) : k]":    "",
 		"[for k in keys(var.tree.labels) : k]": "Sorted: y, z. Moving",
@@ -27,7 +27,6 @@ func TestArgumentIsBlamedOnlyForTheMemberThatABlockTakes(t *testing.T) {
 }
 
 func TestArgumentNamesTheBlockThatTakesItsMember(t *testing.T) {
-	call := callOf("tree = {\nenv = { a = 1, b = 2 }\nports = { q = 1, p = 2 }\n}")
 	const other = `
 resource "other_thing" "t" {
   dynamic "port" {
@@ -35,8 +34,20 @@ resource "other_thing" "t" {
     content { name = port.key }
   }
 }`
-	findings := checkTexts(t, "main.tf", call, "m/main.tf", mapOfMaps+podWithEnv("var.tree.env", "env.key")+other)
-	wantOnly(t, ofArguments(findings), "unordered_argument", `dynamic "port" in other_thing.t`)
+	for env, want := range map[string]string{
+		"{ a = 1, b = 2 }": `dynamic "port" in other_thing.t`,
+		"{ b = 1, a = 2 }": "iterates it sorted. Written: b, a.", // and no other resource does
+	} {
+		call := callOf("tree = {\nenv = " + env + "\nports = { q = 1, p = 2 }\n}")
+		findings := checkTexts(t, "main.tf", call, "m/main.tf", mapOfMaps+podWithEnv("var.tree.env", "env.key")+other)
+		wantOnly(t, ofArguments(findings), "unordered_argument", want)
+	}
+}
+
+func TestArgumentThatALoopCopiesIsStillReported(t *testing.T) {
+	call := callOf("tree = { for k, v in { env = { z = 1, y = 2 }, labels = { a = 1 } } : k => v }")
+	findings := checkTexts(t, "main.tf", call, "m/main.tf", mapOfMaps+podWithEnv("var.tree.env", "env.key"))
+	wantOnly(t, ofArguments(findings), "unordered_argument", "Sorted: y, z.")
 }
 
 func TestOutputIsBlamedOnTheMemberThatItHandsBack(t *testing.T) {

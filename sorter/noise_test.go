@@ -129,6 +129,18 @@ output "names" {
 	}
 }
 
+func TestEachValueOfAnArgumentCountsOnlyWhatItsLoopLetsPass(t *testing.T) {
+	child := mapOfMaps + strings.Replace(podWithEnv(`[for k, v in each.value : k if v == "in"]`, "env.value"),
+		"{\n", "{\nfor_each = var.tree\n", 1)
+	for second, want := range map[string]string{
+		`{ y = "out", c = "in", d = "in" }`: "",
+		`{ y = "out", d = "in", c = "in" }`: "Written: d, c. Sorted: c, d.",
+	} {
+		call := callOf("tree = {\nfirst = { z = \"out\", a = \"in\" }\nsecond = " + second + "\n}")
+		wantOnly(t, ofArguments(checkTexts(t, "main.tf", call, "m/main.tf", child)), "unordered_argument", want)
+	}
+}
+
 func TestArgumentCountsOnlyTheEntriesThatPassAFilter(t *testing.T) {
 	child := hostsAndNames + podWithEnv(`{ for k, v in var.hosts : k => v if v != "off" }`, "env.key")
 	call := func(source, hosts string) string {

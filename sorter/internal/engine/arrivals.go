@@ -7,8 +7,6 @@ package engine
 import (
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tflint-ruleset-unordered/sorter/internal/eval"
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
@@ -64,14 +62,6 @@ func (c *checker) scopesOf(demand flow.Demand, from arrival) []*eval.Scope {
 
 func mayHoldSeveral(scopes []*eval.Scope, e *module.Expr) bool {
 	return slices.ContainsFunc(scopes, func(s *eval.Scope) bool { return s.MayHoldSeveral(e) })
-}
-
-func valuesIn(scopes []*eval.Scope, e *module.Expr) []cty.Value {
-	values := make([]cty.Value, len(scopes))
-	for i, scope := range scopes {
-		values[i] = scope.Eval(e).Value
-	}
-	return values
 }
 
 // whereSorted leaves out the scopes in which a switch has e come from an alternative that keeps its order:
@@ -138,65 +128,4 @@ func noInputShows(feed *module.Expr, shows func([]*eval.Scope) bool) bool {
 // resources, of which a call switches on one.
 func (c *checker) mayGetSeveral(d flow.Demand, from arrival) bool {
 	return c.mayHoldSeveralSorted(c.scopesOf(d, from), d.Sink.Feed) || from.Spent()
-}
-
-// arriving leaves out of the orders of a map, which a caller passes, the keys that the module
-// filters away. If what arrives cannot be matched with what is given, they stay as they are.
-func (c *checker) arriving(given flow.Given, from arrival, slot *flow.Slot) flow.Given {
-	if !given.IsStatic || given.Orders.Agree() {
-		return given
-	}
-	given.Orders, _ = onlyArriving(given.Orders, c.keysArriving(from, slot))
-	return given
-}
-
-// ordersAt returns the orders of those members of a map that pass the filters on their way to a sink.
-// It fails if it is not known which those are.
-func ordersAt(sink flow.Sink, orders flow.Orders) (flow.Orders, bool) {
-	e, arrived := evaluateForAnyInputs(sink.Module()), map[string]bool{}
-	if !addKeys(arrived, e.Root.ScopesAt(sink.Feed), sink.Feed) || e.Spent() {
-		return orders, false
-	}
-	return onlyArriving(orders, arrived)
-}
-
-// onlyArriving fails, and changes nothing, if the keys that arrive are not among those of the orders.
-func onlyArriving(orders flow.Orders, arrived map[string]bool) (flow.Orders, bool) {
-	isDropped := func(key cty.Value) bool {
-		name, _ := module.KeyText(key)
-		return !arrived[name]
-	}
-	written := slices.DeleteFunc(slices.Clone(orders.Written), isDropped)
-	if len(arrived) == 0 || len(written) != len(arrived) {
-		return orders, false
-	}
-	orders.Written, orders.Planned = written, slices.DeleteFunc(slices.Clone(orders.Planned), isDropped)
-	return orders, true
-}
-
-// keysArriving returns the keys that the sinks of a slot iterate for one caller, or nil if unsure.
-func (c *checker) keysArriving(from arrival, slot *flow.Slot) map[string]bool {
-	keys := map[string]bool{}
-	for _, demand := range c.flow.Demands(slot.Variable.Block.Module, c.matters) {
-		if demand.Slot == slot && !addKeys(keys, c.scopesOf(demand, from), demand.Sink.Feed) {
-			return nil
-		}
-	}
-	if from.Spent() {
-		return nil
-	}
-	return keys
-}
-
-// addKeys adds the keys that a feed has in some scopes, and reports whether it is a known map in all.
-func addKeys(keys map[string]bool, scopes []*eval.Scope, feed *module.Expr) bool {
-	for _, value := range valuesIn(scopes, feed) {
-		if !eval.IsIterable(value) || !eval.IsKeyed(value) {
-			return false
-		}
-		for name := range value.AsValueMap() {
-			keys[name] = true
-		}
-	}
-	return true
 }

@@ -22,7 +22,10 @@ func passedOf(found []flow.Given, from arrival, argument *module.Attribute, slot
 	if from.call == nil || !slices.ContainsFunc(found, isElsewhere) {
 		return found, true
 	}
-	values := valuesIn(from.Root.ScopesAt(argument.Expr), argument.Expr)
+	var values []cty.Value
+	for _, scope := range from.Root.ScopesAt(argument.Expr) {
+		values = append(values, scope.Eval(argument.Expr).Value)
+	}
 	if from.Spent() {
 		return found, false
 	}

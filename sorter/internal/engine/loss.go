@@ -16,10 +16,9 @@ import (
 // describeLoss states where a block loses its order. It shows the two orders, if they are known to differ.
 func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how string, orders flow.Orders, agree bool) {
 	at, order := t.sink.Feed.Attribute, c.flow.FeedOrder(t.sink)
-	agree = agree || c.isWrittenSorted(order)
 	place := origin
-	if merge := c.flow.Merger(order, origin); merge != nil && orders.Written == nil && t.rule != ruleNumericKeys {
-		place, how = merge, c.whatSorts(merge)
+	if merger := c.flow.Merger(order, origin); merger != nil && orders.Written == nil && t.rule != ruleNumericKeys {
+		place, how = merger, c.whatSorts(merger)
 	}
 	f.Origin, f.OriginNote = locateExpr(place), how
 	again := c.flow.Resorter(order, t.losses[0])
@@ -47,24 +46,6 @@ func (c *checker) describeLoss(f *Finding, t *target, origin *module.Expr, how s
 	case orders.Written != nil:
 		f.Message += sideBySide(orders)
 	}
-}
-
-// isWrittenSorted reports whether nothing sorts but sets of constants that are written in that order anyway:
-//
-//	toset(var.big ? ["a", "b"] : ["a"])    setsubtract([500, 502, 504], var.skipped)
-func (c *checker) isWrittenSorted(order flow.Order) bool {
-	mayDiffer := func(list *flow.Shape) bool {
-		if list.Expr == nil || !c.flow.HasConstantKeys(list.Expr) {
-			return true
-		}
-		orders, isStatic := c.flow.Orders(list.Expr)
-		return !isStatic || !orders.Agree()
-	}
-	mayMove := func(loss flow.Loss) bool {
-		return !loss.Expr.IsCall("toset", "setsubtract", "setintersection") ||
-			slices.ContainsFunc(c.flow.Of(loss.Expr.Args[0]).Filled(), mayDiffer)
-	}
-	return order.LastMerge() == nil && !order.IsResorted() && !slices.ContainsFunc(order.Lost(), mayMove)
 }
 
 // hasOrders reports whether the orders that a message would show are those of e.
@@ -153,49 +134,4 @@ func (c *checker) whatSorts(origin *module.Expr) string {
 	default:
 		return "the source is used as a map or set, which is sorted"
 	}
-}
-
-// ordersOf returns the origin to blame, with its orders if they are static and no secret, and whether all orders
-// are static and agree.
-func (c *checker) ordersOf(t *target) (origin *module.Expr, shown flow.Orders, agree bool) {
-	fed := c.flow.Of(t.sink.Feed)
-	if sorted := c.flow.SortedFrom(fed); sorted != nil && len(fed.Filled()) == 1 {
-		fed = c.flow.Of(sorted)
-	}
-	var candidates []*module.Expr
-	for _, s := range fed.Filled() {
-		isSorted := s.Expr != nil && !s.Kind.IsSequence() && !s.Order().IsKept()
-		if isSorted && (s.Expr.Op != module.For || t.rule != ruleLiteral) {
-			candidates = append(candidates, s.Expr)
-		}
-	}
-	isBlamed := map[*module.Expr]bool{}
-	for _, loss := range t.losses {
-		isBlamed[loss.Expr] = true
-	}
-	// Literals that each agree may not once they are merged.
-	origin, agree = t.losses[0].Expr, len(candidates) > 0 || len(t.losses) == 1
-	if len(candidates) == 0 {
-		for _, loss := range t.losses {
-			candidates = append(candidates, loss.Expr)
-		}
-	}
-	for _, e := range candidates {
-		orders, isStatic := c.flow.Orders(e)
-		if agree = agree && isStatic; isStatic && !orders.Agree() {
-			if isBlamed[e] || e.IsCall("merge") {
-				origin = e
-			}
-			if c.flow.HasSecretKeys(e) {
-				return origin, flow.Orders{}, false
-			}
-			if c.flow.FeedOrder(t.sink).IsFiltered && !c.flow.Of(e).Order().IsFiltered {
-				if orders, isStatic = ordersAt(t.sink, orders); !isStatic {
-					return origin, flow.Orders{}, false
-				}
-			}
-			return origin, orders, orders.Agree() && len(candidates) == 1
-		}
-	}
-	return origin, flow.Orders{}, agree
 }

@@ -11,7 +11,7 @@ import (
 
 // discarded is what an argument loses in one slot.
 type discarded struct {
-	// by has the weightiest demand first, and values are those that it takes out of order.
+	// values are those that the first of by, which is the weightiest, takes out of order. The others take values[0] too.
 	by     []flow.Demand
 	values []flow.Given
 	// isKnownToBePassed is false if evaluation does not show which of the values the call gets.
@@ -29,20 +29,37 @@ func (c *checker) discardedOf(by *module.Caller, argument *module.Attribute, dem
 	}
 	from := arrivalFrom(by, argument, demand.Slot)
 	found, isKnownToBePassed := passedOf(found, from, argument, demand.Slot)
-	if len(found) == 1 {
-		found[0] = c.arriving(found[0], from, demand.Slot)
+	taken := map[flow.Demand][]flow.Given{}
+	var reached []flow.Demand
+	for _, d := range c.flow.Demands(demand.Slot.Variable.Block.Module, c.matters) {
+		if d.Slot != demand.Slot || d.Listed {
+			continue
+		}
+		if taken[d] = c.takenOutOfOrder(d, from, argument, found); len(taken[d]) > 0 && c.mayGetSeveral(d, from) {
+			reached = append(reached, d)
+		}
 	}
-	takenBy := func(d flow.Demand) []flow.Given {
-		return where(found, func(g flow.Given) bool { return isOutOfOrder(g) && c.flow.Takes(d, argument, g) })
-	}
-	reached := where(c.flow.Demands(demand.Slot.Variable.Block.Module, c.matters), func(d flow.Demand) bool {
-		return d.Slot == demand.Slot && !d.Listed && len(takenBy(d)) > 0 && c.mayGetSeveral(d, from)
-	})
 	if len(reached) == 0 {
 		return discarded{}, false
 	}
 	c.putWeightiestFirst(reached)
-	return discarded{reached, takenBy(reached[0]), isKnownToBePassed}, true
+	values := taken[reached[0]]
+	isQuoted := func(g flow.Given) bool { return g.Origin == values[0].Origin }
+	reached = where(reached, func(d flow.Demand) bool { return slices.ContainsFunc(taken[d], isQuoted) })
+	return discarded{reached, values, isKnownToBePassed}, true
+}
+
+// takenOutOfOrder returns the values that the sink of a demand takes out of order, with only the keys that get there.
+func (c *checker) takenOutOfOrder(d flow.Demand, from arrival, argument *module.Attribute, found []flow.Given) []flow.Given {
+	taken := where(c.flow.TakenBy(d, argument, found), outOfOrderFor(d))
+	if !slices.ContainsFunc(taken, func(g flow.Given) bool { return g.IsStatic }) {
+		return taken
+	}
+	arrived := c.keysArriving(d, from)
+	for i := range taken {
+		taken[i].Orders = onlyArriving(taken[i].Orders, arrived)
+	}
+	return where(taken, outOfOrderFor(d))
 }
 
 // outOfOrderFor returns a test for the values that may not be planned as they are written or listed.

@@ -15,5 +15,5 @@ var literalRule = Rule{
 
 func (c *checker) describeLiteral(f *Finding, t *target) {
 	origin, orders, agree := c.ordersOf(t)
-	c.describeLoss(f, t, origin, c.whatSorts(origin), orders, agree)
+	c.describeLoss(f, t, origin, c.whatSorts(origin), orders, agree || c.isWrittenSorted(t))
 }

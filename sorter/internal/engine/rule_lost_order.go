@@ -21,7 +21,7 @@ func (c *checker) describeLostOrder(f *Finding, t *target) {
 		return
 	}
 	origin, orders, agree := c.ordersOf(t)
-	agree = agree && c.flow.HasConstantKeys(origin)
+	agree = agree && c.flow.HasConstantKeys(origin) || c.isWrittenSorted(t)
 	c.describeLoss(f, t, origin, c.whatSorts(origin), orders, agree)
 }
 

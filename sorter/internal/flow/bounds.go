@@ -194,16 +194,19 @@ func filtersOf(loop *module.Expr) []guard {
 }
 
 // pinnedIn returns the expressions that have one value in all the turns that pass a loop's filter.
-func pinnedIn(loop *module.Expr) (pinned []*module.Expr) {
+func pinnedIn(loop *module.Expr) []*module.Expr { return comparedIn(loop, true) }
+
+// comparedIn returns the expressions that a loop's filter wants to equal a value from outside, or else to differ from one.
+func comparedIn(loop *module.Expr, wantsEqual bool) (compared []*module.Expr) {
 	for _, g := range filtersOf(loop) {
-		if !g.test.IsComparison() || !g.wantsEqual() {
+		if !g.test.IsComparison() || g.wantsEqual() != wantsEqual {
 			continue
 		}
 		for _, side := range g.test.Args {
 			if !readsLoop(side.Opposite(), loop) {
-				pinned = append(pinned, side)
+				compared = append(compared, side)
 			}
 		}
 	}
-	return pinned
+	return compared
 }

@@ -24,7 +24,7 @@ func (a *Analysis) longestWithout(collection *module.Expr, excluded []*module.Ex
 	return limit
 }
 
-// isWrittenInto reports whether a list or set has a member unless it is empty. A resource stands for its for_each.
+// isWrittenInto reports whether a list or set contains a value, or else is empty. A resource stands for its for_each.
 func (a *Analysis) isWrittenInto(collection, member *module.Expr, depth int) bool {
 	if depth++; depth > maxBoundDepth {
 		return false
@@ -44,28 +44,25 @@ func (a *Analysis) isWrittenInto(collection, member *module.Expr, depth int) boo
 
 // excludedBy returns the values that no member of a loop's source has if it passes the filter.
 func (a *Analysis) excludedBy(loop *module.Expr) (excluded []*module.Expr) {
-	for _, g := range filtersOf(loop) {
-		if !g.test.IsComparison() || g.wantsEqual() {
-			continue
-		}
-		for _, side := range g.test.Args {
-			if a.isMemberOf(loop, side) {
-				excluded = append(excluded, side.Opposite())
-			}
+	for _, side := range comparedIn(loop, false) {
+		if a.isOwnKey(loop, side) {
+			excluded = append(excluded, side.Opposite())
 		}
 	}
 	return excluded
 }
 
-// isMemberOf reports whether e is the member that a loop is at. Of a resource, that is the instance's key,
-// also where an argument repeats it.
-func (a *Analysis) isMemberOf(loop, e *module.Expr) bool {
+// isOwnKey reports whether e is the value that the member of a loop's turn is written as. For the instances of a
+// resource that is their key, also where an argument repeats it.
+func (a *Analysis) isOwnKey(loop, e *module.Expr) bool {
 	source := loop.Loop.Source
 	isOverInstances := source.Ref == module.ResourceRef && source.InstanceFeed() != nil
 	if isOverInstances && e.Op == module.Access && e.Args[0].Binder == loop {
 		argument := source.Declaration().Expr(StepOf(e.Args[1]).Name)
 		return argument != nil && (argument.Ref == module.EachKeyRef || argument.Ref == module.EachValueRef)
 	}
-	isIndex := e.Ref == module.LoopKeyRef && a.Of(source).Some(module.Kind.IsSequence)
-	return e.Binder == loop && !isIndex
+	if e.Ref == module.LoopKeyRef {
+		return e.Binder == loop && !a.Of(source).Some(module.Kind.IsSequence)
+	}
+	return e.Binder == loop && !isOverInstances
 }

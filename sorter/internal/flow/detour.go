@@ -69,7 +69,7 @@ func (a *Analysis) givenBy(reference *module.Expr, lost Loss, depth int) (losses
 
 // arriving returns the order of what an argument puts into a map or set slot, for some readers of it.
 func (a *Analysis) arriving(argument *module.Attribute, slot *Slot, readers []*module.Expr) Order {
-	given := a.In(a.givenAlong(argument.Expr, slot, pathTaken(readers, slot)))
+	given := a.In(a.takenFrom(argument.Expr, slot, readers))
 	if slot.Type.Kind == module.SetKind && slot.Type.Expr != nil {
 		return given.Order().sortedBy(slot.Type.Expr, LostOrder)
 	}

@@ -35,7 +35,7 @@ func (a *Analysis) multiplied(e *module.Expr) *Shape {
 	shape.order = func() Order {
 		order := sideBySide(a.orders(e, false))
 		if shape.Kind == module.SetKind {
-			order = order.sortedBy(e, LostOrder)
+			order = order.resortedBy(e).sortedBy(e, LostOrder)
 		}
 		return order.through(e)
 	}

@@ -63,6 +63,10 @@ func (a *Analysis) ifPassedBy(loss Loss, e *module.Expr) *module.Expr {
 // keysFollowSource reports whether the keys that a loop makes start with those by which it meets its members.
 func (a *Analysis) keysFollowSource(e *module.Expr) bool {
 	lead := leadingPart(e.Loop.Key)
+	source := a.Of(e.Loop.Source)
+	if source.May(module.SetKind) && a.Elements(source).May(module.NumberKind) {
+		return false // A set counts numbers up, and keys sort as text.
+	}
 	return lead.Binder == e && (lead.Ref == module.LoopKeyRef || a.holdsOwnKeys(e.Loop.Source))
 }
 

@@ -11,37 +11,46 @@ import (
 //	labels   = var.tree.labels
 //	for_each = var.tree.env        the slot is var.tree[*], but a caller's labels never get here
 
-// Takes reports whether the sink of a demand may iterate one of the values that an argument gives to its slot.
-func (a *Analysis) Takes(demand Demand, argument *module.Attribute, given Given) bool {
-	path := pathTaken([]*module.Expr{demand.Sink.Feed}, demand.Slot)
-	return slices.Equal(path, demand.Slot.Path) || slices.Contains(a.givenAlong(argument.Expr, demand.Slot, path), given.cell)
+// TakenBy returns those of the values that an argument gives to a slot that the sink of a demand may iterate.
+func (a *Analysis) TakenBy(demand Demand, argument *module.Attribute, given []Given) []Given {
+	taken := a.takenFrom(argument.Expr, demand.Slot, []*module.Expr{demand.Sink.Feed})
+	return slices.DeleteFunc(slices.Clone(given), func(g Given) bool { return !slices.Contains(taken, g.cell) })
 }
 
-// pathTaken returns the path of a slot, with a name in the place of Each wherever some readers all use that name.
-func pathTaken(readers []*module.Expr, slot *Slot) Path {
-	if !slices.Contains(slot.Path, Each) {
-		return slot.Path
+// takenFrom returns those cells of givenAt that some readers of the slot may take.
+func (a *Analysis) takenFrom(argument *module.Expr, slot *Slot, readers []*module.Expr) []Cell {
+	all := a.givenAt(argument, slot)
+	var named []Cell
+	for _, path := range pathsTaken(readers, slot) {
+		named = append(named, a.givenAlong(argument, slot, path)...)
 	}
-	var taken Path
+	// A loop describes its members by name in other cells, which tell nothing about these.
+	isOther := func(cell Cell) bool { return !slices.Contains(all, cell) }
+	if slices.ContainsFunc(named, isOther) {
+		return all
+	}
+	return module.Unique(named)
+}
+
+// pathsTaken returns the path of a slot as each read of its variable behind some readers spells it.
+func pathsTaken(readers []*module.Expr, slot *Slot) (paths []Path) {
+	// What a module below does with the variable is not followed, so it may take any member.
+	anyMember := []Path{slot.Path}
+	if !slices.Contains(slot.Path, Each) || readers[0].Module() != slot.Variable.Block.Module {
+		return anyMember
+	}
 	for _, e := range referencesBehind(readers, map[*module.Expr]bool{}) {
 		if e.Ref == module.CallRef {
-			return slot.Path // The child may hand back any member.
+			return anyMember
 		}
-		if e.Ref != module.VariableRef || e.Module().Variable(e.Name) != slot.Variable {
-			continue
+		if e.Ref == module.VariableRef && e.Name == slot.Variable.Name {
+			paths = append(paths, namedBy(e, slot.Path))
 		}
-		own := namedBy(e, slot.Path)
-		for i := range taken {
-			if taken[i] != own[i] {
-				own[i] = Each
-			}
-		}
-		taken = own
 	}
-	if taken == nil {
-		return slot.Path
+	if paths == nil {
+		return anyMember
 	}
-	return taken
+	return paths
 }
 
 // namedBy returns a path from a variable with the names that the accesses on one reference to it give to its Each steps.
