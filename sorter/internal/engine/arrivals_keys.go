@@ -41,32 +41,24 @@ func (c *checker) keysArriving(d flow.Demand, from arrival) map[string]bool {
 	return nil
 }
 
-// onlyArriving leaves out the keys that do not arrive. If none does, a wrapper may have renamed them, so all stay.
-func onlyArriving(orders flow.Orders, arrived map[string]bool) flow.Orders {
+// onlyArriving leaves out the keys that do not arrive. If none does, it fails and all stay: a wrapper may have renamed them.
+func onlyArriving(orders flow.Orders, arrived map[string]bool) (flow.Orders, bool) {
 	arrives := func(key cty.Value) bool {
 		name, _ := module.KeyText(key)
 		return arrived[name]
 	}
-	if slices.ContainsFunc(orders.Written, arrives) {
-		orders.Written, orders.Planned = where(orders.Written, arrives), where(orders.Planned, arrives)
+	if !slices.ContainsFunc(orders.Written, arrives) {
+		return orders, false
 	}
-	return orders
+	orders.Written, orders.Planned = where(orders.Written, arrives), where(orders.Planned, arrives)
+	return orders, true
 }
 
 // ordersAt returns the orders of those members of a module's own map that pass the filters on their way to a sink.
-// It fails if it is not known which those are.
+// It fails if it is not known which those are, or if the sink has other members too.
 func ordersAt(sink flow.Sink, orders flow.Orders) (flow.Orders, bool) {
 	e := evaluateForAnyInputs(sink.Module())
 	arrived := keysIn(e.Root.ScopesAt(sink.Feed), sink.Feed)
-	isWritten := map[string]bool{}
-	for _, key := range orders.Written {
-		name, _ := module.KeyText(key)
-		isWritten[name] = true
-	}
-	for name := range arrived {
-		if !isWritten[name] {
-			return orders, false
-		}
-	}
-	return onlyArriving(orders, arrived), len(arrived) > 0 && !e.Spent()
+	kept, isMatched := onlyArriving(orders, arrived)
+	return kept, isMatched && len(kept.Written) == len(arrived) && !e.Spent()
 }

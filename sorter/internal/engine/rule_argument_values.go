@@ -11,8 +11,9 @@ import (
 
 // discarded is what an argument loses in one slot.
 type discarded struct {
-	// values are those that the first of by, which is the weightiest, takes out of order. The others take values[0] too.
-	by     []flow.Demand
+	// by holds the demands that take the first of the values, the weightiest first.
+	by []flow.Demand
+	// values are all those that the weightiest demand takes out of order.
 	values []flow.Given
 	// isKnownToBePassed is false if evaluation does not show which of the values the call gets.
 	isKnownToBePassed bool
@@ -50,14 +51,16 @@ func (c *checker) discardedOf(by *module.Caller, argument *module.Attribute, dem
 }
 
 // takenOutOfOrder returns the values that the sink of a demand takes out of order, with only the keys that get there.
-func (c *checker) takenOutOfOrder(d flow.Demand, from arrival, argument *module.Attribute, found []flow.Given) []flow.Given {
+func (c *checker) takenOutOfOrder(
+	d flow.Demand, from arrival, argument *module.Attribute, found []flow.Given,
+) []flow.Given {
 	taken := where(c.flow.TakenBy(d, argument, found), outOfOrderFor(d))
 	if !slices.ContainsFunc(taken, func(g flow.Given) bool { return g.IsStatic }) {
 		return taken
 	}
 	arrived := c.keysArriving(d, from)
 	for i := range taken {
-		taken[i].Orders = onlyArriving(taken[i].Orders, arrived)
+		taken[i].Orders, _ = onlyArriving(taken[i].Orders, arrived)
 	}
 	return where(taken, outOfOrderFor(d))
 }

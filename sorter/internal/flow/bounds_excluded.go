@@ -52,8 +52,8 @@ func (a *Analysis) excludedBy(loop *module.Expr) (excluded []*module.Expr) {
 	return excluded
 }
 
-// isOwnKey reports whether e is the value that the member of a loop's turn is written as. For the instances of a
-// resource that is their key, also where an argument repeats it.
+// isOwnKey reports whether e stands for the member itself in each turn of a loop: an element of a list or set, or the
+// key of a resource's instance, also where an argument repeats that as in location = each.key.
 func (a *Analysis) isOwnKey(loop, e *module.Expr) bool {
 	source := loop.Loop.Source
 	isOverInstances := source.Ref == module.ResourceRef && source.InstanceFeed() != nil

@@ -13,8 +13,8 @@ import (
 
 // TakenBy returns those of the values that an argument gives to a slot that the sink of a demand may iterate.
 func (a *Analysis) TakenBy(demand Demand, argument *module.Attribute, given []Given) []Given {
-	taken := a.takenFrom(argument.Expr, demand.Slot, []*module.Expr{demand.Sink.Feed})
-	return slices.DeleteFunc(slices.Clone(given), func(g Given) bool { return !slices.Contains(taken, g.cell) })
+	isTaken := setOf(a.takenFrom(argument.Expr, demand.Slot, []*module.Expr{demand.Sink.Feed}))
+	return slices.DeleteFunc(slices.Clone(given), func(g Given) bool { return !isTaken[g.cell] })
 }
 
 // takenFrom returns those cells of givenAt that some readers of the slot may take.
@@ -25,11 +25,19 @@ func (a *Analysis) takenFrom(argument *module.Expr, slot *Slot, readers []*modul
 		named = append(named, a.givenAlong(argument, slot, path)...)
 	}
 	// A loop describes its members by name in other cells, which tell nothing about these.
-	isOther := func(cell Cell) bool { return !slices.Contains(all, cell) }
-	if slices.ContainsFunc(named, isOther) {
+	isGiven := setOf(all)
+	if slices.ContainsFunc(named, func(cell Cell) bool { return !isGiven[cell] }) {
 		return all
 	}
 	return module.Unique(named)
+}
+
+func setOf(cells []Cell) map[Cell]bool {
+	set := make(map[Cell]bool, len(cells))
+	for _, cell := range cells {
+		set[cell] = true
+	}
+	return set
 }
 
 // pathsTaken returns the path of a slot as each read of its variable behind some readers spells it.
@@ -50,7 +58,7 @@ func pathsTaken(readers []*module.Expr, slot *Slot) (paths []Path) {
 	if paths == nil {
 		return anyMember
 	}
-	return paths
+	return slices.CompactFunc(paths, slices.Equal)
 }
 
 // namedBy returns a path from a variable with the names that the accesses on one reference to it give to its Each steps.
