@@ -6,7 +6,6 @@ var curatedWeights = []Row{
 	{"google_compute_{instance,instance_from_template}.network_interface", Disruptive, nicSlots},
 	{"google_compute_{instance,instance_from_template}.{attached_disk,scratch_disk}", Disruptive, diskSlots},
 	{"google_compute_{,region_}instance_template.{disk,network_interface}", Disruptive, fixedOnceMade},
-	{"google_workbench_instance.gce_setup.network_interfaces", Disruptive, nicSlots},
 	{"google_container_cluster.node_pool", Disruptive, fixedOnceMade},
 	{"google_container_{cluster,node_pool}.**.additional_{node,pod}_network_configs", Disruptive, fixedOnceMade},
 	{"google_secret_manager_secret.replication.user_managed.replicas", Disruptive,
@@ -94,19 +93,6 @@ const (
 	stageOrder    = "stages run in sequence"
 	stepOrder     = "steps run in sequence"
 )
-
-// curatedSingles are the lists that take one item, although neither their schema nor
-// `terraform validate` says so.
-var curatedSingles = []string{
-	// The provider reads only the first.
-	"aws.{default_tags,ignore_tags}",
-	"azurerm.features.**",
-	// The API takes a single object.
-	"azurerm_container_app.template.container.{liveness,readiness,startup}_probe",
-	"azurerm_private_dns_resolver_inbound_endpoint.ip_configurations",
-	"google_compute_*.scheduling.local_ssd_recovery_timeout",
-	"google_container_cluster.addons_config.ray_operator_config",
-}
 
 // curatedSorted are the lists that a provider reads back sorted, so that any other order never plans clean.
 var curatedSorted = []string{

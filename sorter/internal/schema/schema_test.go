@@ -350,33 +350,46 @@ func embeddedLists() (lists []embeddedList) {
 }
 
 func TestCuratedRowsMatchLists(t *testing.T) {
-	names := map[bool][]string{}
+	var ofObjects, ofValues []string
 	for _, list := range embeddedLists() {
-		holdsValues := list.Form == index.Values
-		names[holdsValues] = append(names[holdsValues], matchName(list.Target))
+		if list.Form == index.Values {
+			ofValues = append(ofValues, matchName(list.Target))
+		} else {
+			ofObjects = append(ofObjects, matchName(list.Target))
+		}
 	}
-	check := func(pattern string, holdsValues bool) {
+	check := func(pattern string, names []string) {
 		for _, pattern := range alternatives(pattern) {
 			if err := checkPattern(pattern); err != nil {
 				t.Error(err)
 			}
-			if !slices.ContainsFunc(names[holdsValues], func(name string) bool { return matches(pattern, name) }) {
+			if !slices.ContainsFunc(names, func(name string) bool { return matches(pattern, name) }) {
 				t.Errorf("%s matches no list of its kind", pattern)
 			}
 		}
 	}
 	for _, row := range curatedWeights {
-		check(row.Pattern, false)
+		check(row.Pattern, ofObjects)
 	}
 	for _, row := range curatedValues {
-		check(row.Pattern, true)
+		check(row.Pattern, ofValues)
 	}
 	for _, pattern := range slices.Concat(curatedSingles, curatedSorted) {
-		check(pattern, false)
+		check(pattern, slices.Concat(ofObjects, ofValues))
 	}
 	for _, e := range exceptions {
-		check(e.pattern, false)
+		check(e.pattern, ofObjects)
 	}
+}
+
+func TestListsOfOneItem(t *testing.T) {
+	checkLookups(t, nil, nil, map[string]ranking{
+		"azurerm_api_management.policy":                                      {One, Ordinary},
+		"azurerm_container_app_job.template.container.liveness_probe":        {One, Ordinary},
+		"azurerm_container_app_job.template.container.liveness_probe.header": {List, Harmless},
+		"google_compute_instance_template.network_interface.access_config":   {One, Ordinary},
+		"oci_budget_budget.targets":                                          {One, Ordinary},
+	})
 }
 
 func TestNoCuratedRowLowersAMeasuredGrade(t *testing.T) {
