@@ -130,11 +130,39 @@ func TestIndexesOfOneDigitAreLatent(t *testing.T) {
 		"{ for i in range(10) : i + 1 => i }":                   "",
 		"{ for n in local.few : index(local.few, n) => n }":     "stay below 10",
 		"{ for n in var.names : index(var.names, n) => n }":     "",
+		"zipmap(range(length(local.few)), local.few)":           "stay below 10",
+		"zipmap(range(length(var.names)), var.names)":           "",
 	} {
 		read := terraformData("input = values(" + feed + ")[2]")
 		findings := checkTexts(t, "main.tf", hostsAndNames+few+podWithEnv(feed, "env.value")+read)
 		wantLatent(t, findings, "unordered_numeric_keys", want)
 		wantLatent(t, findings, "unordered_position", want)
+	}
+}
+
+func TestWrittenBlocksBoundWhatIsReadBack(t *testing.T) {
+	const disk, silent, open, latent = "disk {}\n", "silent", "open", "latent"
+	for _, row := range []struct{ body, instance, want string }{
+		{disk + "nic {}\n", "example_vm.data", silent},
+		{"count = 2\n" + disk, "example_vm.data[0]", silent},
+		{disk + disk, "example_vm.data", latent},
+		{strings.Repeat(disk, 11), "example_vm.data", open},
+		{disk + "dynamic \"disk\" {\nfor_each = var.names\ncontent {}\n}\n", "example_vm.data", open},
+		{disk, "example_vm.data.backup", open},
+		{"", "example_vm.data", open},
+	} {
+		vm := "resource \"example_vm\" \"data\" {\n" + row.body + "}\n"
+		feed := "{ for i, d in " + row.instance + ".disk : i => d }"
+		got := silent
+		for _, f := range checkTexts(t, "main.tf", hostsAndNames+vm+podWithEnv(feed, "env.value.name")) {
+			got = open
+			if strings.Contains(f.Message, "stay below 10") {
+				got = latent
+			}
+		}
+		if got != row.want {
+			t.Errorf("%s of %q: got %s, want %s", row.instance, row.body, got, row.want)
+		}
 	}
 }
 

@@ -40,6 +40,8 @@ func (c *checker) temper(f *Finding, t *target) {
 	hasSeveral := func(scopes []*eval.Scope) bool { return mayHoldSeveral(scopes, feed) }
 	switch {
 	case !c.mayBeLatent(t):
+	case t.sorter == feed && flow.IndexesFewBlocks(feed):
+		makeLatent(f, oneDigitKeys)
 	case t.sorter != nil:
 		// No one is known to have written an order, and sorting steadies one that a provider returns.
 		// So the cost of a move raises nothing here, unless the order has a meaning of its own.

@@ -27,9 +27,18 @@ func (a *Analysis) HoldsOneAtMost(e *module.Expr) bool { return a.longest(e, 0) 
 
 // HasOneDigitKeys reports whether a loss is that of a map whose keys start with an index that never reaches 10.
 func (a *Analysis) HasOneDigitKeys(loss Loss) bool {
-	e := loss.Expr
-	return loss.Cause == NumericKeys && e.Op == module.For && a.indexBelow(leadingPart(e.Loop.Key)) <= digits
+	switch e := loss.Expr; {
+	case loss.Cause != NumericKeys:
+		return false
+	case e.IsCall("zipmap"):
+		keys := a.definitionOf(e.Args[0])
+		return countsUpFromZero(keys) && a.longest(keys, 0) <= digits
+	default:
+		return e.Op == module.For && a.indexBelow(leadingPart(e.Loop.Key)) <= digits
+	}
 }
+
+func countsUpFromZero(e *module.Expr) bool { return e.IsCall("range") && len(e.Args) == 1 }
 
 // indexBelow returns a number that an index, which may count from another start than 0, never reaches.
 func (a *Analysis) indexBelow(index *module.Expr) int {
@@ -42,9 +51,8 @@ func (a *Analysis) indexBelow(index *module.Expr) int {
 		return unbounded
 	}
 	source := a.definitionOf(index.Binder.Loop.Source)
-	countsFromZero := index.Ref == module.LoopKeyRef && a.Of(source).All(module.Kind.IsSequence) ||
-		source.IsCall("range") && len(source.Args) == 1
-	if !countsFromZero {
+	isIndexOfList := index.Ref == module.LoopKeyRef && a.Of(source).All(module.Kind.IsSequence)
+	if !isIndexOfList && !countsUpFromZero(source) {
 		return unbounded
 	}
 	return min(a.longest(source, 0), a.indexLimit(index.Binder))
@@ -89,7 +97,7 @@ func (a *Analysis) longest(e *module.Expr, depth int) int {
 	if v := a.Of(e); len(v) == 1 && v[0].Slot != nil {
 		return v[0].Slot.limit()
 	}
-	return unbounded
+	return writtenBlocks(e)
 }
 
 func (a *Analysis) instancesOf(b *module.Block, depth int) int {
