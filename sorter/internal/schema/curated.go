@@ -24,7 +24,7 @@ var curatedWeights = []Row{
 	{"azurerm_container_group.{container,init_container}", Disruptive, fixedOnceMade},
 	{"openstack_compute_instance_v2.{network,block_device}", Disruptive, fixedOnceMade},
 	{"vsphere_virtual_machine.{network_interface,clone.customize.network_interface}", Disruptive, nicSlots},
-	{"vsphere_virtual_machine.disk", Disruptive, "disks are matched to those of the template by position"},
+	{"vsphere_virtual_machine.disk", Disruptive, "a clone matches its disks to those of its template by position"},
 
 	{"aws_cloudfront_distribution.ordered_cache_behavior", Significant, "the first matching behaviour wins"},
 	{"aws_cloudfront_distribution.origin_group.member", Significant, "the first member is the primary origin"},

@@ -4,6 +4,7 @@ package schema
 var curatedSingles = []string{
 	// The provider reads only the first.
 	"aws.{default_tags,ignore_tags}",
+	"aws_ecr_repository.encryption_configuration",
 	"azurerm.features.**",
 	"azurerm_automation_account.encryption",
 	"azurerm_batch_pool.mount.{azure_file_share,cifs_mount,nfs_mount}",
