@@ -29,6 +29,7 @@ func TestPrivateModuleThatGetsOneMemberIsLatent(t *testing.T) {
 		return "module \"c\" {\nsource = \"" + source + "\"\nhosts = " + value + "\n}\n"
 	}
 	const one, two, backend = "{ a = timestamp() }", "{ a = 1, b = 2 }", "terraform {\nbackend \"local\" {}\n}\n"
+	const unit = "terraform {\nsource = \"../w/m\"\n}\ninputs = { hosts = { a = 1 } }"
 	for name, c := range map[string]struct {
 		files []string
 		want  string
@@ -47,12 +48,12 @@ func TestPrivateModuleThatGetsOneMemberIsLatent(t *testing.T) {
 		"private neighbour": {
 			[]string{"main.tf", call("./w/other", one), "w/other/main.tf", hosts + call("../m", "var.hosts")}, latent,
 		},
-		"with example": {[]string{"main.tf", call("./w/m", one), "w/m/examples/a/main.tf", call("../..", one)}, ""},
-		"a root too":   {[]string{"main.tf", call("./w/m", one), "w/m/terraform.tfvars", "hosts = {}"}, ""},
-		"unit": {
-			[]string{"prod/terragrunt.hcl", "terraform {\nsource = \"../w/m\"\n}\ninputs = { hosts = { a = 1 } }"}, latent,
-		},
-		"no caller": {nil, ""},
+		"with example":   {[]string{"main.tf", call("./w/m", one), "w/m/examples/a/main.tf", call("../..", one)}, ""},
+		"a root too":     {[]string{"main.tf", call("./w/m", one), "w/m/terraform.tfvars", "hosts = {}"}, ""},
+		"own backend":    {[]string{"main.tf", call("./w/m", one), "w/m/state.tf", backend}, ""},
+		"unit":           {[]string{"prod/terragrunt.hcl", unit}, latent},
+		"unit's backend": {[]string{"prod/terragrunt.hcl", unit, "w/m/state.tf", backend}, latent},
+		"no caller":      {nil, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			child := hosts + podWithEnv("var.hosts", "env.key") +

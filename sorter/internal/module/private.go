@@ -29,6 +29,11 @@ func (m *Module) findPrivateCallers() []*Caller {
 	if m.outsiders().err != nil || slices.ContainsFunc(callers, showsOthers) || !slices.ContainsFunc(callers, isOwner) {
 		return nil
 	}
+	// A module call ignores its callee's backend. If no other caller uses that, it is there for runs out of reach.
+	usesBackend := func(c *Caller) bool { return c.Kind != ModuleCall }
+	if m.keepsState() && !slices.ContainsFunc(callers, usesBackend) {
+		return nil
+	}
 	return callers
 }
 
@@ -42,11 +47,14 @@ func (v *Variable) IsWhollyInReach() bool {
 // owns reports whether a module that it calls is there for its sake: as a part of it, or for it to deploy.
 func (m *Module) owns(callee *Module) bool {
 	way, _ := filepath.Rel(m.Dir, callee.Dir)
+	return filepath.IsLocal(way) || m.keepsState() || m.HasTfvars() || len(m.Blocks("provider")) > 0
+}
+
+func (m *Module) keepsState() bool {
 	isState := func(b *Block) bool { return b.Type == "backend" || b.Type == "cloud" }
-	keepsState := slices.ContainsFunc(m.Blocks("terraform"), func(b *Block) bool {
+	return slices.ContainsFunc(m.Blocks("terraform"), func(b *Block) bool {
 		return slices.ContainsFunc(b.Blocks, isState)
 	})
-	return filepath.IsLocal(way) || keepsState || m.HasTfvars() || len(m.Blocks("provider")) > 0
 }
 
 // HasTfvars reports whether some tfvars file belongs to the module.

@@ -49,6 +49,7 @@ var curatedWeights = []Row{
 	{"azurerm_firewall_nat_rule_collection.rule", Significant, firstRule},
 	{"azurerm_application_gateway.url_path_map.path_rule", Significant, firstRule},
 	{"azurerm_cosmosdb_sql_container.indexing_policy.composite_index.index", Significant, indexOrder},
+	{"azurerm_cosmosdb_gremlin_graph.index_policy.composite_index.index", Significant, indexOrder},
 	{"cloudflare_ruleset.rules", Significant, "rules are evaluated in sequence"},
 	{"cloudflare_{,zero_trust_}tunnel_*config.config.ingress*", Significant, firstRule},
 	{"cloudinit_config.part", Significant, "parts are merged and run in sequence"},
