@@ -85,6 +85,31 @@ func TestListThatTheProviderWantsSortedIsSilent(t *testing.T) {
 	wantOnly(t, checkTexts(t, "main.tf", mapInto("azurerm_container_registry", "georeplications")), "", "")
 }
 
+func TestFixLeavesTheOrderOfAListThatIsCuratedSilent(t *testing.T) {
+	for resource, block := range map[string]string{
+		"azurerm_container_registry": "georeplications", "google_filestore_instance": "networks",
+	} {
+		pinned := func(feed string) string {
+			return "resource \"" + resource + "\" \"r\" {\ndynamic \"" + block + "\" {\nfor_each = " + feed +
+				"\ncontent {\nname = " + block + ".value\n}\n}\n}\n"
+		}
+		holdShapes(t, map[string]shape{
+			block + " of a set": {
+				beside: "locals {\nall = toset(var.names)\n}\n" + pinned("local.all"), feed: "local.all", content: valueOnly,
+				fixed: "all = toset(var.names)",
+			},
+			block + " of a literal": {
+				beside: "locals {\nall = { z = 1, a = 2 }\n}\n" + pinned("local.all"), feed: "local.all", content: valueOnly,
+				fixed: "all = { z = 1, a = 2 }",
+			},
+			block + " of an input": {
+				beside: "variable \"all\" {\ntype = map(number)\n}\n" + pinned("var.all"), feed: "var.all",
+				callers: calling("all = { z = 1, a = 2 }"), mode: mode{inputs: sorter.ListInputs}, declined: "allows no other order",
+			},
+		})
+	}
+}
+
 func TestReplacementIsClaimedOnlyForBlocksThatSetItsFields(t *testing.T) {
 	job := mapInto("kubernetes_job_v1", "spec", "template", "spec", "volume")
 	const replaces, unmeasured = "can replace the resource", "is not measured"

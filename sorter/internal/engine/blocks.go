@@ -33,8 +33,9 @@ type target struct {
 	// isListed means that the provider keeps a list, or may.
 	isListed bool
 	// rule is that of the gravest cause, or "" if the sink keeps its order. losses has those of that cause.
-	rule      string
-	losses    []flow.Loss
+	rule   string
+	losses []flow.Loss
+	// isIgnored means that the sink is neither reported nor moved.
 	isIgnored bool
 	// sorter is set in the place of losses if all that is sorted comes from a value of unknown shape.
 	sorter *module.Expr
@@ -95,6 +96,10 @@ func idOf(sink flow.Sink, index int) string {
 
 // examine decides under which rule, if any, a target is reported.
 func (c *checker) examine(t *target) {
+	if c.nestingOf(t).IsPinned() {
+		t.isListed, t.isIgnored = true, true // No fix of another sink may move it either.
+		return
+	}
 	t.isListed = c.mayBeList(t)
 	if !t.isListed || c.isCancelled() || makesEqualBlocks(t.sink.Dynamic()) {
 		return
@@ -122,7 +127,7 @@ func (c *checker) examine(t *target) {
 func (c *checker) isCappedAbove(sink flow.Sink) bool {
 	for b := sink.Feed.Attribute.Block; b != nil; b = b.Parent {
 		isTwin := b.IsDynamic() && b.Feed() != sink.Feed && b.Feed().Equals(sink.Feed)
-		if isTwin && c.factsOf(c.target(flow.Sink{Feed: b.Feed()})).Nesting == schema.One {
+		if isTwin && c.factsOf(c.target(flow.Sink{Feed: b.Feed()})).Nesting.TakesOne() {
 			return true
 		}
 	}

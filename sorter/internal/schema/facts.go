@@ -77,7 +77,15 @@ const (
 	Absent
 	// Sorted is for a list that the provider wants sorted, whatever the author wrote.
 	Sorted
+	// Limited is for a list that takes any number of items, of which one can work.
+	Limited
 )
+
+// IsPinned reports whether a plan shows the order of a list, although the author has none to choose.
+func (n Nesting) IsPinned() bool { return n == Sorted || n == Limited }
+
+// TakesOne reports whether a second element cannot work.
+func (n Nesting) TakesOne() bool { return n == One || n == Limited }
 
 var nestings = map[index.Mode]Nesting{
 	index.List: List, index.Set: Set, index.One: One, index.Capped: One, index.Map: Map,

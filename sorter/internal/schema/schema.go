@@ -85,7 +85,7 @@ func (t *Table) Lookup(target Target) Facts {
 	name := matchName(target)
 	matchesName := func(pattern string) bool { return matches(pattern, name) }
 	if facts.Nesting == List && slices.ContainsFunc(curatedSingles, matchesName) {
-		facts.Nesting = One
+		facts.Nesting = Limited
 	}
 	if facts.Nesting == List && slices.ContainsFunc(curatedSorted, matchesName) {
 		facts.Nesting = Sorted

@@ -58,7 +58,7 @@ func TestEmbeddedTable(t *testing.T) {
 		"azuread_application.optional_claims.id_token":                       {List, Ordinary},
 		"azurerm_container_registry.identity":                                {One, Ordinary},
 		"azurerm_container_registry.network_rule_set":                        {One, Ordinary},
-		"provider.aws.default_tags":                                          {One, Ordinary},
+		"provider.aws.default_tags":                                          {Limited, Ordinary},
 		"azurerm_iothub.route":                                               {List, Ordinary},
 		"azurerm_network_interface.ip_configuration":                         {List, Disruptive},
 		"data.aws_iam_policy_document.statement":                             {List, Harmless},
@@ -384,11 +384,11 @@ func TestCuratedRowsMatchLists(t *testing.T) {
 
 func TestListsOfOneItem(t *testing.T) {
 	checkLookups(t, nil, nil, map[string]ranking{
-		"azurerm_api_management.policy":                                      {One, Ordinary},
-		"azurerm_container_app_job.template.container.liveness_probe":        {One, Ordinary},
+		"azurerm_api_management.policy":                                      {Limited, Ordinary},
+		"azurerm_container_app_job.template.container.liveness_probe":        {Limited, Ordinary},
 		"azurerm_container_app_job.template.container.liveness_probe.header": {List, Harmless},
-		"google_compute_instance_template.network_interface.access_config":   {One, Ordinary},
-		"oci_budget_budget.targets":                                          {One, Ordinary},
+		"google_compute_instance_template.network_interface.access_config":   {Limited, Ordinary},
+		"oci_budget_budget.targets":                                          {Limited, Ordinary},
 	})
 }
 

@@ -17,7 +17,7 @@ type Setting struct {
 	Obstacle func(path string) string
 	// Matters reports whether the order of a sink shows in a plan and is not ignored.
 	Matters func(flow.Sink) bool
-	// Ignored reports whether the user has asked to leave a sink as it is.
+	// Ignored reports whether a sink must stay as it is, by the user's wish or its provider's.
 	Ignored func(flow.Sink) bool
 	// IsNewList reports whether this run has added a slot's order list, in today's order if KeepOrder.
 	IsNewList func(*flow.Slot) bool

@@ -86,8 +86,8 @@ func mayBeMapInput(slot *flow.Slot) bool {
 func (t *retyping) noteSinks(slot *flow.Slot) error {
 	for _, sink := range t.Readers(slot) {
 		if t.Ignored(sink) {
-			return t.DeclineAt(sink.Feed,
-				"an ignored block or attribute reads the same input; remove the annotation")
+			return t.DeclineAt(sink.Feed, "an ignored list reads the same input, or one whose provider allows no other order; "+
+				"remove any annotation, or use --inputs=order")
 		}
 		if t.sinks = append(t.sinks, sink); t.Matters(sink) {
 			t.Fix.Moves = append(t.Fix.Moves, sink)
