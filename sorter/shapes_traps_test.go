@@ -319,6 +319,19 @@ func TestHiddenFailureShapes(t *testing.T) {
 			beside: "variable \"steps\" {\nsensitive = true\n}", callers: calling("steps = null"),
 			feed: `toset(flatten([["z", "a"], var.steps]))`, declined: "a sensitive element may be null",
 		},
+		"sensitive null that a loop hands on": {
+			beside: "variable \"steps\" {\nsensitive = true\n}", callers: calling("steps = null"),
+			feed: `toset([for s in flatten([["z", "a"], var.steps]) : s])`, declined: "a sensitive element may be null",
+		},
+		"loop over a list that is sensitive as a whole": {
+			beside: "variable \"steps\" {\nsensitive = true\ntype = list(string)\n}", callers: calling(`steps = ["z", null, "a"]`),
+			feed: `toset([for s in var.steps : s])`, fixed: "distinct(",
+		},
+		"sensitive null that a loop yields": {
+			beside:  "variable \"steps\" {\nsensitive = true\n}\nlocals {\nall = [{ n = \"z\" }, { n = var.steps }]\n}",
+			callers: calling("steps = null"),
+			feed:    `toset([for s in local.all : s.n])`, declined: "a sensitive element may be null",
+		},
 		"sensitive member of a list that is not chosen": {
 			beside: stepsOf("set(string)"), feed: `var.on ? var.steps : [sensitive("z"), "a"]`, callers: calling(`steps = ["q"]`),
 			declined: "would hide the alternatives",

@@ -93,13 +93,17 @@ func (l *Lister) readsMarkedCollection(e *module.Expr, met follower) bool {
 	return false
 }
 
-// mayDropMark reports whether a member that is written for a set may be a sensitive null. A set forgets
-// that mark, whereas distinct() puts it on the whole list.
+// mayDropMark reports whether a member of a set, which is written or which a loop yields, may be a sensitive null.
+// A set forgets that mark, whereas distinct() puts it on the whole list.
 func (l *Lister) mayDropMark(set *module.Expr) bool {
 	return slices.ContainsFunc(l.Of(set).Parts(flow.Each), func(member flow.Cell) bool {
 		e := member.Expr
-		isWritten := e != nil && e.Parent != nil && e.Parent.Op == module.Tuple
-		return isWritten && l.mayBeSensitiveNull(e)
+		if e == nil || e.Parent == nil {
+			return false
+		}
+		// A loop over a sensitive collection is sensitive as a whole, and so is its set.
+		isYielded := e.Parent.Op == module.For && !l.Of(e.Parent.Loop.Source).IsSensitive()
+		return (e.Parent.Op == module.Tuple || isYielded) && l.mayBeSensitiveNull(e)
 	})
 }
 
