@@ -27,8 +27,9 @@ func (s *Scope) call(e *module.Expr, args []*Term) *Term {
 	row := flow.Called(e)
 	if funcs.Of(e.Name).IsComputable() {
 		nodes := literals(args)
-		if row.Has(funcs.Listifies) {
-			nodes[0] = &hclsyntax.LiteralValueExpr{Val: asList(args[0].withMarks())} // It spares unifying types.
+		// A list spares unifying types. But that step also takes the mark off a null, so marked values go through it.
+		if row.Has(funcs.Listifies) && !args[0].hasMarks() {
+			nodes[0] = &hclsyntax.LiteralValueExpr{Val: asList(args[0].Value)}
 		}
 		if row.Effect == funcs.Converts {
 			nodes[len(nodes)-1] = e.Args[len(nodes)-1].Node // A type is read, not evaluated.

@@ -17,11 +17,13 @@ import (
 
 var absentDir, _ = filepath.Abs("absent")
 
-// evaluate returns the value of local.result, given the contents of a locals block.
-func evaluate(locals string) cty.Value {
+func evaluate(locals string) cty.Value { return resultOf(locals).Value }
+
+// resultOf returns local.result, given the contents of a locals block.
+func resultOf(locals string) *Term {
 	store := source.NewStore(map[string][]byte{filepath.Join(absentDir, "main.tf"): []byte("locals {\n" + locals + "\n}\n")})
 	root := module.NewWorkspace(store, nil).Module(absentDir)
-	return New(root, Setup{Budget: BudgetFor(0)}).Root.Top.Eval(root.Local("result").Expr).Value
+	return New(root, Setup{Budget: BudgetFor(0)}).Root.Top.Eval(root.Local("result").Expr)
 }
 
 // The results are those of `terraform console`.
@@ -46,6 +48,19 @@ func TestEvaluate(t *testing.T) {
 		got, err := ctyjson.SimpleJSONValue{Value: evaluate("result = " + c[0])}.MarshalJSON()
 		if err != nil || string(got) != c[1] {
 			t.Errorf("%s\ngot  %s (%v)\nwant %s", c[0], got, err, c[1])
+		}
+	}
+}
+
+// The results are those of issensitive() in `terraform console`.
+func TestSetForgetsTheMarkOfANull(t *testing.T) {
+	for expr, want := range map[string]bool{
+		`toset(["z", sensitive(null)])`:    false,
+		`toset(["z", sensitive("a")])`:     true,
+		`distinct(["z", sensitive(null)])`: true,
+	} {
+		if got := resultOf("result = " + expr).IsSensitive(); got != want {
+			t.Errorf("%s: got %t", expr, got)
 		}
 	}
 }
