@@ -15,7 +15,7 @@ var curatedSingles = []string{
 	"azurerm_datadog_monitor_tag_rule.{log,metric}",
 	"azurerm_dynatrace_monitor.environment_properties",
 	"azurerm_eventgrid_namespace.topic_spaces_configuration",
-	"azurerm_hdinsight_*_cluster.disk_encryption",
+	"azurerm_hdinsight_*_cluster.disk_encryption", //nolint:misspell // HDInsight is the name of the service.
 	"azurerm_linux_function_app{,_slot}.site_config.application_stack.docker",
 	"azurerm_maintenance_configuration.install_patches.{linux,windows}",
 	"azurerm_monitor_data_collection_rule.data_sources.data_import.event_hub_data_source",
