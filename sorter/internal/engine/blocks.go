@@ -96,11 +96,12 @@ func idOf(sink flow.Sink, index int) string {
 
 // examine decides under which rule, if any, a target is reported.
 func (c *checker) examine(t *target) {
-	if c.nestingOf(t).IsPinned() {
+	nesting := c.nestingOf(t)
+	if nesting.IsPinned() {
 		t.isListed, t.isIgnored = true, true // No fix of another sink may move it either.
 		return
 	}
-	t.isListed = c.mayBeList(t)
+	t.isListed = nesting.MayBeList()
 	if !t.isListed || c.isCancelled() || makesEqualBlocks(t.sink.Dynamic()) {
 		return
 	}

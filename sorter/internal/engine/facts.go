@@ -46,12 +46,6 @@ func (c *checker) factsOf(t *target) schema.Facts {
 	return *t.facts
 }
 
-// mayBeList reports whether the provider keeps a list in an order of the author's, or may.
-func (c *checker) mayBeList(t *target) bool {
-	nesting := c.nestingOf(t)
-	return nesting == schema.List || nesting == schema.Unknown
-}
-
 // nestingOf is the Nesting of factsOf, for which the provider's version is found out only if it matters.
 func (c *checker) nestingOf(t *target) schema.Nesting {
 	table, target := c.configs.of(t.sink.Module().Dir).table, c.schemaTarget(t.sink)

@@ -73,7 +73,7 @@ func (c *checker) showsByItself(t *target) bool {
 
 // whySwitchedOff returns why the finding at an argument is latent, or "".
 func whySwitchedOff(argument *module.Attribute) string {
-	if !argument.IsFrom(module.ModuleCall) || argument.Block.Expr("count") == nil && argument.Block.Feed() == nil {
+	if !argument.IsFrom(module.ModuleCall) || argument.Block.Repeater() == nil {
 		return ""
 	}
 	callers := argument.Module.PrivateCallers()

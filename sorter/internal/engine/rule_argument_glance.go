@@ -35,7 +35,7 @@ func (c *checker) mayPassOrder(m *module.Module) bool {
 		}
 		return c.dataFiles(read)
 	})
-	mayMatter := func(sink flow.Sink) bool { return c.mayBeList(&target{sink: sink}) }
+	mayMatter := func(sink flow.Sink) bool { return c.nestingOf(&target{sink: sink}).MayBeList() }
 	return slices.ContainsFunc(glance.DemandingCalls(m, mayMatter), func(call *module.Block) bool {
 		return slices.ContainsFunc(glance.Demands(call.Callee(), mayMatter), func(demand flow.Demand) bool {
 			argument := call.Attribute(demand.Slot.Variable.Name)

@@ -85,10 +85,7 @@ func (in *Instance) Expand(b *module.Block) *Series {
 		}
 		s.All, s.byKey[r.Key] = append(s.All, r), r
 	}
-	feed := b.Feed()
-	if feed == nil {
-		feed = b.Expr("count")
-	}
+	feed := b.Repeater()
 	if feed == nil {
 		add(computed(cty.DynamicVal, nil), nil)
 		return s

@@ -260,10 +260,6 @@ func objectOf(members map[string]*Term, e *module.Expr) *Term {
 
 // asList returns a tuple whose elements have one type as a list, and anything else as it is.
 func asList(v cty.Value) cty.Value {
-	if v.IsMarked() {
-		plain, marks := v.Unmark()
-		return asList(plain).WithMarks(marks)
-	}
 	if IsIterable(v) && v.Type().IsTupleType() && v.LengthInt() > 0 && cty.CanListVal(v.AsValueSlice()) {
 		return cty.ListVal(v.AsValueSlice())
 	}

@@ -87,7 +87,7 @@ func (a *Analysis) longest(e *module.Expr, depth int) int {
 		return 1
 	case e.BoundingOperand() != nil:
 		return a.longest(e.BoundingOperand(), depth)
-	case e.IsCall("slice") && len(e.Args) == 3, e.IsCall("range") && len(e.Args) == 1:
+	case e.IsCall("slice") && len(e.Args) == 3, countsUpFromZero(e):
 		return a.largest(e.Args[len(e.Args)-1], depth)
 	case e.Ref == module.ResourceRef:
 		return a.instancesOf(e.Declaration(), depth)

@@ -43,7 +43,7 @@ func resourceOfInstance(e *module.Expr) *module.Block {
 		e = e.Args[0]
 	}
 	resource := e.Declaration()
-	if resource == nil || isIndexed != (resource.Feed() != nil || resource.Expr("count") != nil) {
+	if resource == nil || isIndexed != (resource.Repeater() != nil) {
 		return nil
 	}
 	return resource

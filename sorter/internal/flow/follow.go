@@ -309,7 +309,7 @@ func (f *follower) readBack(top *module.Block, t trail) {
 			f.follow(e, t.member())
 		}
 	}
-	if top.Feed() != nil || top.Expr("count") != nil {
+	if top.Repeater() != nil {
 		t = t.under(Each)
 	}
 	f.followAll(f.referencesTo(top), t)

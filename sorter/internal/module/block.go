@@ -91,6 +91,9 @@ func (b *Block) IsDynamic() bool { return b != nil && b.Iterator != "" }
 // Feed returns the expression of for_each, or nil.
 func (b *Block) Feed() *Expr { return b.Expr("for_each") }
 
+// Repeater returns the expression of for_each or of count, or nil.
+func (b *Block) Repeater() *Expr { return cmp.Or(b.Feed(), b.Expr("count")) }
+
 // Name returns the type of the blocks that b stands for.
 func (b *Block) Name() string {
 	if b.IsDynamic() {

@@ -81,6 +81,9 @@ const (
 	Limited
 )
 
+// MayBeList reports whether the provider keeps a list in an order of the author's, or may.
+func (n Nesting) MayBeList() bool { return n == List || n == Unknown }
+
 // IsPinned reports whether a plan shows the order of a list, although the author has none to choose.
 func (n Nesting) IsPinned() bool { return n == Sorted || n == Limited }
 

@@ -84,10 +84,7 @@ func acceptance(in *eval.Instance, variable *module.Block) *node {
 // instances spells the keys of a top-level block's instances.
 func (s *speller) instances(in *eval.Instance, b *module.Block) *node {
 	series := in.Expand(b)
-	feed := b.Feed()
-	if feed == nil {
-		feed = b.Expr("count")
-	}
+	feed := b.Repeater()
 	switch {
 	case feed == nil:
 		return &node{}

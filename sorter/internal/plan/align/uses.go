@@ -267,7 +267,7 @@ func (f *useFinder) returned(output *module.Block, path flow.Path, call *module.
 			continue
 		}
 		within := slices.Concat(flow.Path{{Name: output.Labels[0]}}, path)
-		if config.RepeaterOf(c) != nil {
+		if c.Repeater() != nil {
 			within = slices.Insert(within, 0, flow.Each)
 		}
 		for _, reference := range c.Module.References(module.CallRef, c.Labels[0]) {

@@ -46,7 +46,7 @@ func (r references) attributesRead(m *module.Module, address string) map[string]
 	names := map[string]bool{}
 	for _, e := range r.to(m, address) {
 		instances := []*module.Expr{e}
-		if RepeaterOf(b) != nil {
+		if b.Repeater() != nil {
 			instances = elementsOf(e)
 		}
 		if len(instances) == 0 {

@@ -200,7 +200,7 @@ func (s *secretSites) arguments(resource *module.Block, path flow.Path) {
 
 // inInstance drops the key of a repeated block from a path.
 func inInstance(b *module.Block, path flow.Path) flow.Path {
-	if len(path) > 0 && RepeaterOf(b) != nil {
+	if len(path) > 0 && b.Repeater() != nil {
 		return path[1:]
 	}
 	return path

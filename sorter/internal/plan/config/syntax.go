@@ -1,15 +1,11 @@
 package config
 
 import (
-	"cmp"
 	"slices"
 
 	"tflint-ruleset-unordered/sorter/internal/flow"
 	"tflint-ruleset-unordered/sorter/internal/module"
 )
-
-// RepeaterOf returns the for_each or the count of a block, or nil.
-func RepeaterOf(b *module.Block) *module.Expr { return cmp.Or(b.Feed(), b.Expr("count")) }
 
 // IsAccessed reports whether e is the x in x.name or x[key].
 func IsAccessed(e *module.Expr) bool {

@@ -77,7 +77,7 @@ func (s *shifts) traceShift(found *shift) {
 		return
 	}
 	b := found.repeated.Block
-	feed := config.RepeaterOf(b)
+	feed := b.Repeater()
 	l.Cause, l.Demand.Block = Cause{List: value.ArgumentOf(feed), By: eval.Computed, Origin: value.SiteOf(feed)}, b
 	if s.isStale(found) {
 		l.Cause.Stale = true

@@ -84,7 +84,7 @@ func (s *shifts) rekeyByElement(found *shift) *Rekeying {
 
 func (s *shifts) rekeyOver(found *shift, collection *module.Expr) *Rekeying {
 	b := found.repeated.Block
-	if s.SpellsSecret(collection) || s.SpellsSecret(config.RepeaterOf(b)) {
+	if s.SpellsSecret(collection) || s.SpellsSecret(b.Repeater()) {
 		return nil
 	}
 	siblings := s.siblingsOf(b, collection)
